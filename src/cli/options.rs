@@ -1,0 +1,32 @@
+//! The flags shared by every command that compacts.
+
+use anyhow::Result;
+use nterse::{Options, Profile};
+
+#[derive(clap::Args, Clone)]
+pub struct CompactFlags {
+    /// The command that produced the input, abbreviated or not
+    #[arg(short, long, value_name = "TEXT")]
+    pub cmd: Option<String>,
+    /// The device's platform, such as cisco_nxos, eos or junipernetworks.junos.junos
+    #[arg(short, long, value_name = "NAME")]
+    pub platform: Option<String>,
+    /// How much to keep
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub profile: Profile,
+    /// Write at most N o200k tokens, keeping errors and unhealthy records first
+    #[arg(long, value_name = "N")]
+    pub max_tokens: Option<usize>,
+}
+
+impl CompactFlags {
+    pub fn options(&self) -> Result<Options> {
+        Ok(Options {
+            command: self.cmd.clone(),
+            platform: self.platform.clone(),
+            profile: self.profile,
+            max_tokens: self.max_tokens,
+            ..Options::default()
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! Shrinks network-device output before an LLM agent or a person reads it, and loses nothing.
+//!
+//! [`compact`] handles a whole buffer, [`Compactor`] a stream, and [`expand`] turns the result
+//! back into plain lines.
+
+mod compactor;
+mod detect;
+mod document;
+mod expand;
+mod input;
+mod notation;
+mod options;
+mod reader;
+mod reduce;
+mod render;
+mod report;
+mod spec;
+mod structure;
+mod tokens;
+
+pub use compactor::{Compacted, Compactor, compact};
+pub use expand::expand;
+pub use options::{Options, Profile};
+pub use report::{Dropped, PassedThrough, Report};

@@ -1,0 +1,31 @@
+//! What a caller can ask for.
+
+/// Hints and choices for one run. The default loses nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The command that produced the input, as an operator would type it.
+    pub command: Option<String>,
+    /// The device's platform, as netmiko, scrapli, ntc-templates, NAPALM or Ansible spell it.
+    pub platform: Option<String>,
+    /// How much to keep.
+    pub profile: Profile,
+    /// A hard cap on the output, in o200k tokens.
+    pub max_tokens: Option<usize>,
+    /// How a reader gets the whole output, for `[omitted: ...]` markers: the command or tool call
+    /// that fetches a saved original. Without it, markers name the option to leave out.
+    pub fetch_hint: Option<String>,
+}
+
+/// How much of the input to keep. All but `Full` say inline what they leave out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Profile {
+    /// Everything
+    #[default]
+    Full,
+    /// The operational essentials, one line per record
+    Brief,
+    /// The name and state of ports and neighbours
+    Updown,
+    /// Only unhealthy records, and a count of the rest
+    Errors,
+}
