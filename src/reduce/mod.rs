@@ -1,5 +1,7 @@
 //! Loss on request: profiles and the token budget.
 
+pub mod health;
+
 use crate::options::Options;
 use crate::reader::Section;
 use crate::report::Dropped;
