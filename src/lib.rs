@@ -15,6 +15,7 @@ mod reduce;
 mod render;
 mod report;
 mod spec;
+pub mod store;
 mod structure;
 mod tokens;
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use nterse::Compactor;
 
 use super::options::CompactFlags;
+use super::save::SaveFlags;
 
 const READ_BYTES: usize = 64 * 1024;
 
@@ -36,18 +37,22 @@ impl Filter {
 pub struct FilterFlags {
     #[command(flatten)]
     pub compact: CompactFlags,
+    #[command(flatten)]
+    save: SaveFlags,
 }
 
 impl FilterFlags {
     /// Compacts `input` to standard output.
-    pub fn filter(&self, mut input: Box<dyn Read + Send>) -> Result<()> {
-        let mut compactor = Compactor::new(&self.compact.options()?, io::stdout().lock());
-        let mut buffer = vec![0; READ_BYTES];
-        while let count @ 1.. = input.read(&mut buffer)? {
-            compactor.push(&buffer[..count])?;
-        }
-        compactor.finish()?;
-        Ok(())
+    pub fn filter(&self, input: Box<dyn Read + Send>) -> Result<()> {
+        self.save.around(self.compact.options()?, input, |options, mut input, out| {
+            let mut compactor = Compactor::new(options, out);
+            let mut buffer = vec![0; READ_BYTES];
+            while let count @ 1.. = input.read(&mut buffer)? {
+                compactor.push(&buffer[..count])?;
+            }
+            compactor.finish()?;
+            Ok(())
+        })
     }
 }
 

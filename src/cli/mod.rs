@@ -3,6 +3,8 @@
 mod expand;
 mod filter;
 mod options;
+mod save;
+mod store;
 
 use std::process::ExitCode;
 
@@ -23,6 +25,8 @@ pub struct Cli {
 enum Command {
     /// Turn compact text back into plain lines
     Expand(expand::Expand),
+    /// Fetch, list and delete the originals that --save kept
+    Store(store::StoreCommand),
 }
 
 impl Cli {
@@ -30,6 +34,7 @@ impl Cli {
         match self.command {
             None => self.filter.run(),
             Some(Command::Expand(expand)) => expand.run(),
+            Some(Command::Store(store)) => store.run(),
         }
     }
 }

@@ -1,0 +1,134 @@
+//! `nterse store get|list|rm|prune`
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use nterse::store::{Excerpt, Snapshot, Store};
+
+use super::save::StoreFlag;
+
+#[derive(clap::Args)]
+#[command(mut_arg("store", |flag| flag.global(true)))]
+pub struct StoreCommand {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    store: StoreFlag,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Print an original byte for byte, or a part of it
+    Get(Get),
+    /// List snapshots, oldest first
+    #[command(alias = "ls")]
+    List {
+        /// List only this label's snapshots
+        label: Option<String>,
+        /// Print one JSON object a line
+        #[arg(long)]
+        json: bool,
+    },
+    /// Delete snapshots
+    Rm {
+        /// An id, or a label to delete all of its snapshots
+        #[arg(required = true, value_name = "ID|LABEL")]
+        names: Vec<String>,
+    },
+    /// Delete old snapshots
+    Prune {
+        /// The least age to delete, such as 90m, 12h or 30d
+        #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+        older_than: Duration,
+        /// Delete only this label's snapshots
+        label: Option<String>,
+    },
+}
+
+#[derive(clap::Args)]
+struct Get {
+    /// An id, or a label for its last snapshot
+    #[arg(value_name = "ID|LABEL")]
+    name: String,
+    /// Print only these lines, counted from 1: 7, 7-20, 7- or -20
+    #[arg(short = 'n', long, value_name = "RANGE", allow_hyphen_values = true, value_parser = Excerpt::lines)]
+    lines: Option<Excerpt>,
+    /// Print only the whole records and rows in which REGEX matches, with their headers
+    #[arg(short, long = "match", alias = "grep", value_name = "REGEX", conflicts_with = "lines")]
+    matching: Option<String>,
+    /// Let --match ignore letter case
+    #[arg(short, long, requires = "matching")]
+    ignore_case: bool,
+}
+
+impl StoreCommand {
+    pub fn run(self) -> Result<ExitCode> {
+        let store = self.store.open()?;
+        let mut out = BufWriter::new(io::stdout().lock());
+        let mut code = ExitCode::SUCCESS;
+        match self.action {
+            Action::Get(get) => code = get.run(&store, &mut out)?,
+            Action::List { label, json } => list(&store.list(label.as_deref())?, json, &mut out)?,
+            Action::Rm { names } => remove(&store, &names)?,
+            Action::Prune { older_than, label } => {
+                writeln!(out, "{} removed", store.prune(label.as_deref(), older_than)?)?;
+            }
+        }
+        out.flush()?;
+        Ok(code)
+    }
+}
+
+impl Get {
+    fn run(self, store: &Store, out: &mut dyn Write) -> Result<ExitCode> {
+        let matching = self.matching.map(|pattern| Excerpt::matching(&pattern, self.ignore_case));
+        let excerpt = matching.transpose().context("--match")?.or(self.lines);
+        let snapshot = store.find(&self.name)?;
+        let Some(excerpt) = excerpt else {
+            io::copy(&mut store.read(&snapshot)?, out)?;
+            return Ok(ExitCode::SUCCESS);
+        };
+        if store.excerpt(&snapshot, &excerpt, out)? {
+            return Ok(ExitCode::SUCCESS);
+        }
+        writeln!(io::stderr(), "nterse: nothing in {} matches", snapshot.id())?;
+        Ok(ExitCode::FAILURE)
+    }
+}
+
+/// An unreadable snapshot is reported after the others are listed.
+fn list(snapshots: &[Snapshot], json: bool, out: &mut dyn Write) -> Result<()> {
+    let readable = || snapshots.iter().filter(|snapshot| snapshot.check().is_ok());
+    let width = readable().filter_map(Snapshot::label).map(|label| label.chars().count()).fold(5, usize::max);
+    if !json {
+        writeln!(out, "{:10}  {:20}  {:>10}  {:width$}  COMMAND", "ID", "TIME", "BYTES", "LABEL")?;
+    }
+    for snapshot in readable() {
+        let (id, bytes, label, command) = (snapshot.id(), snapshot.bytes(), snapshot.label(), snapshot.command());
+        let time = humantime::format_rfc3339_seconds(snapshot.time()).to_string();
+        if json {
+            let platform = snapshot.platform();
+            let object = serde_json::json!({
+                "id": id, "time": time, "bytes": bytes, "label": label, "command": command, "platform": platform
+            });
+            writeln!(out, "{object}")?;
+        } else {
+            let command = command.unwrap_or("-").replace(char::is_control, " ");
+            writeln!(out, "{id}  {time}  {bytes:>10}  {:width$}  {command}", label.unwrap_or("-"))?;
+        }
+    }
+    out.flush()?;
+    Ok(snapshots.iter().try_for_each(Snapshot::check)?)
+}
+
+/// Deletes nothing unless every name is known.
+fn remove(store: &Store, names: &[String]) -> Result<()> {
+    let mut snapshots = Vec::new();
+    for name in names {
+        let last = store.find(name)?;
+        snapshots.extend(if last.id() == name { vec![last] } else { store.list(Some(name))? });
+    }
+    Ok(store.remove(&snapshots)?)
+}
