@@ -50,7 +50,8 @@ def compact(
             raise TypeError("await the asynchronous connection's response, and pass that to compact()")
         if not command:
             raise ValueError("a connection needs a command to send")
-        return compact(send(command), command, platform or getattr(source, "device_type", None), profile)
+        response: object = send(command)
+        return compact(response, command, platform or getattr(source, "device_type", None), profile)
     if outputs := _scrapli_outputs(source):
         if len(outputs) == 1:
             [(sent, text, its_platform)] = outputs

@@ -2,7 +2,11 @@
 
 mod expand;
 mod filter;
+#[cfg(test)]
+mod generated;
 mod options;
+mod page;
+mod run;
 mod save;
 mod store;
 
@@ -11,9 +15,22 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+const EXAMPLES: &str = "
+  ssh sw1 'show interface' | nterse             say the common part once
+  nterse run -- ssh sw1 'show int status'       keep ssh's exit status
+  nterse --profile errors capture.txt           only what is unhealthy
+  nterse --max-tokens 1000 show-tech.txt        fit a budget, faults first
+  nterse page capture.txt                       aligned and coloured, in a pager
+  nterse capture.txt | nterse expand            the device's words again";
+
+/// The top-level help opens with examples.
+fn help_template() -> String {
+    format!("{{about}}\n\nExamples:{EXAMPLES}\n\n{{usage-heading}} {{usage}}\n\n{{all-args}}")
+}
+
 /// Shrink network-device output before an LLM agent or a person reads it, and lose nothing.
 #[derive(Parser)]
-#[command(name = "nterse", version, args_conflicts_with_subcommands = true)]
+#[command(name = "nterse", version, args_conflicts_with_subcommands = true, help_template = help_template())]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -23,6 +40,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a command and compact its output, keeping its stdin, stderr, signals and exit status
+    Run(run::Run),
+    /// Show the compact form in a pager, with columns aligned and unhealthy values coloured
+    Page(page::Page),
     /// Turn compact text back into plain lines
     Expand(expand::Expand),
     /// Fetch, list and delete the originals that --save kept
@@ -33,6 +54,8 @@ impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
             None => self.filter.run(),
+            Some(Command::Run(run)) => run.run(),
+            Some(Command::Page(page)) => page.run(),
             Some(Command::Expand(expand)) => expand.run(),
             Some(Command::Store(store)) => store.run(),
         }

@@ -1,0 +1,8 @@
+namespace: nterse
+name: net
+version: 0.1.0
+readme: README.md
+description: Compacts network-device output with nterse
+authors: [The nterse contributors]
+license: [Apache-2.0]
+tags: [networking]

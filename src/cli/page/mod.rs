@@ -1,0 +1,86 @@
+//! `nterse page [FILE]`
+
+mod pager;
+
+use std::env;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::ColorChoice;
+use nterse::{Compactor, Options};
+
+use super::filter::open;
+use super::options::CompactFlags;
+
+/// How much of a file is read to tell whether it is a device capture.
+const SAMPLE_BYTES: u64 = 64 * 1024;
+
+#[derive(clap::Args)]
+pub struct Page {
+    #[command(flatten)]
+    flags: CompactFlags,
+    /// When to colour unhealthy values; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t)]
+    color: ColorChoice,
+    /// Act as less's preprocessor: start no pager, and exit 1 with no output unless FILE is a device capture
+    #[arg(long, requires = "file")]
+    lessopen: bool,
+    /// File to read; standard input if there is none, or for -
+    file: Option<PathBuf>,
+}
+
+impl Page {
+    pub fn run(self) -> Result<ExitCode> {
+        let path = self.file.as_deref().unwrap_or(Path::new("-"));
+        let from_stdin = path == Path::new("-");
+        let on_terminal = io::stdout().is_terminal();
+        let options = self.flags.options()?;
+        if self.lessopen && (from_stdin || !is_capture(path, &options)?) {
+            return Ok(ExitCode::FAILURE);
+        }
+        if self.file.is_none() && io::stdin().is_terminal() {
+            bail!("nothing to page: name a file, or pipe output in");
+        }
+
+        let mut input = open(path)?;
+        let show = |out: &mut dyn Write| {
+            if from_stdin && pager::is_nested() {
+                io::copy(&mut input, out).map(drop)
+            } else {
+                let mut compactor = Compactor::new(&options, out);
+                let mut buffer = vec![0; 65536];
+                while let count @ 1.. = input.read(&mut buffer)? {
+                    compactor.push(&buffer[..count])?;
+                }
+                compactor.finish().map(drop)
+            }
+            .with_context(|| path.display().to_string())
+        };
+        let _ = self.colours(on_terminal);
+        pager::with_output(on_terminal && !self.lessopen, show)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn colours(&self, on_terminal: bool) -> bool {
+        match self.color {
+            ColorChoice::Auto => {
+                on_terminal
+                    && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                    && env::var_os("TERM").is_none_or(|name| name != "dumb")
+            }
+            choice => choice == ColorChoice::Always,
+        }
+    }
+}
+
+/// Only a regular file can be read again by less after we decline it.
+fn is_capture(path: &Path, options: &Options) -> Result<bool> {
+    if !path.is_file() {
+        return Ok(false);
+    }
+    let mut sample = Vec::new();
+    open(path)?.take(SAMPLE_BYTES).read_to_end(&mut sample)?;
+    Ok(!nterse::compact(&sample, options)?.report.families.is_empty())
+}
