@@ -35,8 +35,8 @@ impl Span {
 pub enum Kind {
     /// Words: not empty, with no white space at either end. Repeats among them are folded.
     Text,
-    /// Written byte for byte, with its own indentation, and never folded: prompts, device errors,
-    /// configuration, and rows whose columns are uncertain.
+    /// Written byte for byte, with its own indentation, and never folded: prompts, device errors
+    /// and configuration.
     Exact,
     /// A table's column names.
     Header,
@@ -54,6 +54,11 @@ pub struct Line {
     pub depth: u16,
     /// A blank line or a rule stood above it. This guides folding and is not data.
     pub after_gap: bool,
+    /// Text whose columns are uncertain. It keeps its spacing, and its depth keeps it lined up.
+    pub aligned: bool,
+    /// A header that the device did not print here: its table goes on after a stray line, or from
+    /// an earlier window.
+    pub reminder: bool,
     /// Bytes of a text line, or indexes into `cells` for a header or row.
     content: Span,
 }
@@ -71,11 +76,14 @@ pub struct Document {
     pub lines: Vec<Line>,
     /// A table whose cells must come back as cells even where words alone would do, as for JSON.
     pub strict_tables: bool,
-    /// The first table began in an earlier window, and its header is only a reminder.
-    pub continues_table: bool,
 }
 
 impl Document {
+    /// An empty document that can take the lines of `bytes` of text without growing much.
+    pub fn with_room_for(bytes: usize) -> Document {
+        Document { bytes: Vec::with_capacity(bytes), lines: Vec::with_capacity(bytes / 32), ..Document::default() }
+    }
+
     /// The text of a line that is not in a table.
     pub fn text(&self, line: &Line) -> &[u8] {
         debug_assert!(!line.in_table());
@@ -116,6 +124,22 @@ impl Document {
         self.push(kind, depth, Span::new(first..self.cells.len()))
     }
 
+    /// Adds a header or row whose `count` cells `write` appends, one call each, to the buffer that it is given.
+    pub fn push_written_cells(
+        &mut self,
+        kind: Kind,
+        depth: u16,
+        count: usize,
+        mut write: impl FnMut(usize, &mut Vec<u8>),
+    ) -> &mut Line {
+        let first = self.cells.len();
+        for column in 0..count {
+            let span = self.store(|bytes| write(column, bytes));
+            self.cells.push(span);
+        }
+        self.push(kind, depth, Span::new(first..self.cells.len()))
+    }
+
     /// Adds a copy of another document's line.
     pub fn push_from(&mut self, other: &Document, line: &Line) -> &mut Line {
         let copy = if line.in_table() {
@@ -123,7 +147,7 @@ impl Document {
         } else {
             self.push_text(line.kind, line.depth, other.text(line))
         };
-        copy.after_gap = line.after_gap;
+        *copy = Line { content: copy.content, ..*line };
         copy
     }
 
@@ -140,6 +164,6 @@ impl Document {
     }
 
     fn push(&mut self, kind: Kind, depth: u16, content: Span) -> &mut Line {
-        self.lines.push_mut(Line { kind, depth, after_gap: false, content })
+        self.lines.push_mut(Line { kind, depth, after_gap: false, aligned: false, reminder: false, content })
     }
 }

@@ -14,6 +14,7 @@ mod reader;
 mod reduce;
 mod render;
 mod report;
+mod scan;
 mod spec;
 pub mod store;
 mod structure;

@@ -1,25 +1,148 @@
-//! Clean text to a document.
+//! Clean text to a document: tables, nested lines, legends and configuration.
+
+mod aligned;
+mod config;
+mod legend;
+mod nesting;
+mod source;
+mod squeeze;
+mod table;
 
 use bstr::ByteSlice;
 
+use self::config::Config;
+use self::nesting::Nesting;
+use self::source::SourceLine;
+use self::table::Table;
 use crate::detect::Output;
 use crate::document::{Document, Kind};
-use crate::report::Dropped;
+use crate::report::{Dropped, note};
+use crate::spec::{Spec, Strategy};
 
 /// Holds what a command's output carries from one window to the next.
 #[derive(Default)]
-pub struct Parser {}
+pub struct Parser {
+    config: Option<Config>,
+    nesting: Nesting,
+    /// The table that reached the end of the last window.
+    table: Option<Table>,
+}
 
 impl Parser {
-    pub fn parse(&mut self, output: &Output, _dropped: &mut Vec<Dropped>) -> Document {
-        let mut document = Document::default();
+    pub fn parse(&mut self, output: &Output, dropped: &mut Vec<Dropped>) -> Document {
+        let spec = output.spec.as_deref();
+        if !output.continued {
+            *self = Parser::default();
+        }
+        if self.config.is_none() && (has_strategy(spec, Strategy::Config) || config::looks_like(output.body)) {
+            self.config = Some(Config::default());
+        }
+        let mut document = Document::with_room_for(output.body.len());
         for line in output.opening.lines() {
             document.push_text(Kind::Exact, 0, line);
         }
-        for line in output.body.lines().filter(|line| !line.trim_ascii().is_empty()) {
-            let words: Vec<_> = line.fields_with(|c| c == ' ' || c == '\t').collect();
-            document.push_text(Kind::Text, u16::from(line[0] == b' '), &words.join(&b' '));
+        match &mut self.config {
+            Some(config) => config.parse(output.body, &mut document),
+            None => self.parse_text(output.body, spec, &mut document, dropped),
         }
         document
     }
+
+    fn parse_text(&mut self, body: &[u8], spec: Option<&Spec>, document: &mut Document, dropped: &mut Vec<Dropped>) {
+        let body = source::with_plain_columns(body);
+        let lines = source::lines(&body);
+        let mut at = 0;
+        for (legend, needed) in legend::shorten(&lines) {
+            self.parse_lines(&lines[at..legend.start], spec, document, dropped);
+            if !needed.is_empty() {
+                let first = &lines[legend.start];
+                document.push_text(Kind::Text, self.nesting.depth_of_block(first.indent), &needed).after_gap =
+                    first.after_gap();
+            }
+            note(dropped, Dropped::Legend);
+            (at, self.table) = (legend.end, None);
+        }
+        self.parse_lines(&lines[at..], spec, document, dropped);
+    }
+
+    fn parse_lines(
+        &mut self,
+        mut lines: &[SourceLine],
+        spec: Option<&Spec>,
+        document: &mut Document,
+        dropped: &mut Vec<Dropped>,
+    ) {
+        let find_table = |lines: &[SourceLine]| match spec {
+            Some(spec) if spec.strategy == Strategy::KeyValue => None,
+            spec => Table::starting(lines, spec.map_or(&[], |spec| &spec.columns)),
+        };
+        let mut found = None;
+        while let Some(first) = lines.first() {
+            if let Some(table) = self.table.take() {
+                let Some(strays) = table.strays(lines) else { continue };
+                lines[..strays].iter().for_each(|stray| push_stray(stray, table.depth, document));
+                table.push_header(document, false, true);
+                let taken = table.read_rows(&lines[strays..], document, dropped);
+                if taken == 0 {
+                    document.lines.pop();
+                }
+                (lines, self.table) = (&lines[strays + taken..], (taken > 0).then_some(table));
+            } else if let Some(mut table) = found.take().or_else(|| find_table(lines)) {
+                table.depth = self.nesting.depth_of_block(table.indent);
+                table.push_header(document, first.after_gap(), false);
+                lines = &lines[table.header_height()..];
+                (lines, self.table) = (&lines[table.read_rows(lines, document, dropped)..], Some(table));
+            } else {
+                // Among rows, a line with no digits is one more row, unless a rule marks it out.
+                let (end, has_blank_cell) = aligned::run(lines, |next| {
+                    let is_marked = lines[next..].iter().take(4).any(|line| !line.rule_below.is_empty());
+                    found = (is_marked || next == 1 || lines[next - 1].cells().len() < 3)
+                        .then(|| find_table(&lines[next..]))
+                        .flatten();
+                    found.is_some()
+                });
+                let (run, rest) = lines.split_at(end);
+                if has_blank_cell {
+                    self.push_aligned(run, document);
+                } else {
+                    run.iter().for_each(|line| self.push_plain(line, document));
+                }
+                lines = rest;
+            }
+        }
+    }
+
+    fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
+        if is_device_error(line.content()) {
+            // A caret points into the line above, so that too must keep its spacing.
+            document.push_text(Kind::Exact, 0, line.text);
+            return;
+        }
+        let depth = self.nesting.depth_of(line);
+        document.push_written(Kind::Text, depth, |out| squeeze::line(line.content(), out)).after_gap = line.after_gap();
+    }
+
+    fn push_aligned(&mut self, run: &[SourceLine], document: &mut Document) {
+        let margin = run.iter().map(|line| line.indent).min().unwrap_or(0);
+        let depth = usize::from(self.nesting.depth_of_block(margin));
+        for line in run {
+            let depth = u16::try_from(depth + line.indent - margin).unwrap_or(u16::MAX);
+            let pushed = document.push_text(Kind::Text, depth, line.content());
+            (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
+        }
+    }
+}
+
+fn has_strategy(spec: Option<&Spec>, strategy: Strategy) -> bool {
+    spec.is_some_and(|spec| spec.strategy == strategy)
+}
+
+/// A line among a table's rows that is not one keeps its spacing.
+fn push_stray(line: &SourceLine, table_depth: u16, document: &mut Document) {
+    let depth = table_depth + u16::from(line.indent > 0);
+    document.push_text(Kind::Text, depth, line.content()).aligned = true;
+}
+
+fn is_device_error(content: &[u8]) -> bool {
+    content == b"^" || content.starts_with(b"% ")
 }

@@ -1,0 +1,247 @@
+//! Drops the legend entries that a reader does not need.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::source::SourceLine;
+use super::squeeze;
+use crate::scan::words;
+
+/// Two entries may be one record's decoded flags.
+const MIN_ENTRIES: usize = 3;
+const MAX_LINES: usize = 32;
+const MAX_CODE_BYTES: usize = 8;
+/// Output this long may go on past the window, so any code may yet be used.
+const LONG_OUTPUT_LINES: usize = 1000;
+
+const TITLES: &[&str] = &["code", "codes", "flag", "flags", "legend", "key", "abbreviations", "path type"];
+
+/// Meanings that every network engineer knows by their usual letter, and that signal no trouble.
+const ORDINARY: &[(&str, &str)] = &[
+    ("*", "valid"),
+    (">", "best"),
+    ("?", "incomplete"),
+    ("i", "igp"),
+    ("e", "egp"),
+    ("i", "internal"),
+    ("e", "external"),
+    ("B", "bgp"),
+    ("C", "connected"),
+    ("D", "eigrp"),
+    ("L", "local"),
+    ("O", "ospf"),
+    ("R", "rip"),
+    ("S", "static"),
+    ("i", "is-is"),
+    ("i", "isis"),
+    ("E1", "ospf"),
+    ("E2", "ospf"),
+    ("IA", "ospf"),
+    ("N1", "ospf"),
+    ("N2", "ospf"),
+    ("L1", "is-is"),
+    ("L2", "is-is"),
+    ("L1", "isis"),
+    ("L2", "isis"),
+    ("EX", "eigrp"),
+    ("*", "candidate default"),
+    ("R", "router"),
+    ("S", "switch"),
+    ("H", "host"),
+    ("B", "bridge"),
+    ("I", "igmp"),
+    ("P", "phone"),
+    ("U", "up"),
+    ("UP", "up"),
+    ("U", "in use"),
+    ("P", "up in port-channel"),
+    ("P", "bundled"),
+    ("S", "switched"),
+    ("R", "routed"),
+    ("S", "layer2"),
+    ("R", "layer3"),
+];
+
+struct Entry<'a> {
+    code: &'a [u8],
+    /// The code and its meaning, as printed.
+    text: Vec<&'a [u8]>,
+}
+
+pub struct Legend<'a> {
+    pub lines: Range<usize>,
+    title: &'a [u8],
+    entries: Vec<Entry<'a>>,
+}
+
+/// Each legend in `lines`, with the one line that stands for it; that is empty if no entry is needed.
+pub fn shorten(lines: &[SourceLine]) -> Vec<(Range<usize>, Vec<u8>)> {
+    let legends = find(lines);
+    if legends.is_empty() {
+        return Vec::new();
+    }
+    let mut codes: Vec<&[u8]> = legends.iter().flat_map(|legend| &legend.entries).map(|entry| entry.code).collect();
+    codes.sort_unstable_by_key(|code| (usize::MAX - code.len(), *code));
+    codes.dedup();
+    let used = if lines.len() > LONG_OUTPUT_LINES { codes } else { used_codes(lines, &legends, &codes) };
+    let shortened = legends.iter().map(|legend| {
+        let mut text = Vec::new();
+        for entry in legend.entries.iter().filter(|entry| used.contains(&entry.code) && !is_ordinary(entry)) {
+            if text.is_empty() {
+                squeeze::cell(legend.title, &mut text);
+            } else {
+                text.push(b',');
+            }
+            for piece in &entry.text {
+                text.extend_from_slice(if text.is_empty() { b"" } else { b" " });
+                squeeze::cell(piece, &mut text);
+            }
+        }
+        (legend.lines.clone(), text)
+    });
+    shortened.collect()
+}
+
+pub fn find<'a>(lines: &[SourceLine<'a>]) -> Vec<Legend<'a>> {
+    let (mut legends, mut at) = (Vec::new(), 0);
+    while at < lines.len() {
+        match starting_at(lines, at) {
+            Some(legend) => {
+                at = legend.lines.end;
+                legends.push(legend);
+            }
+            None => at += 1,
+        }
+    }
+    legends
+}
+
+fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>> {
+    let content = lines[start].content();
+    let colon = memchr::memchr(b':', &content[..content.len().min(32)])?;
+    let name = content[..colon].trim_ascii_end();
+    let is_title = |title: &&str| {
+        let (before, end) = name.split_at(name.len().saturating_sub(title.len()));
+        end.eq_ignore_ascii_case(title.as_bytes()) && before.last().is_none_or(|&byte| byte == b' ')
+    };
+    if !TITLES.iter().any(is_title) {
+        return None;
+    }
+    let mut legend = Legend { lines: start..start + 1, title: &content[..=colon], entries: Vec::new() };
+    let first = content[colon + 1..].trim_ascii();
+    if !first.is_empty() && !add_entries(first, &mut legend.entries) {
+        return None;
+    }
+    for line in lines[start + 1..].iter().take(MAX_LINES) {
+        if line.after_gap() || !add_entries(line.content(), &mut legend.entries) {
+            break;
+        }
+        legend.lines.end += 1;
+    }
+    (legend.entries.len() >= MIN_ENTRIES).then_some(legend)
+}
+
+/// Adds the entries of one line, if it holds nothing else.
+fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
+    let mut found: Vec<Entry> = Vec::new();
+    let mut rest = line;
+    while !rest.is_empty() {
+        let (code, meaning) =
+            split_entry(rest, found.last().is_some_and(is_dashed) || entries.last().is_some_and(is_dashed))
+                .map_or((None, rest), |(code, meaning)| (Some(code), meaning));
+        let length = meaning.windows(2).position(|pair| pair[0] == b',' || pair == b"  ").unwrap_or(meaning.len());
+        let (piece, after) = rest.split_at(rest.len() - meaning.len() + length);
+        let piece = piece.strip_suffix(b",").unwrap_or(piece);
+        match (code, found.last_mut()) {
+            (Some(code), _) => found.push(Entry { code, text: vec![piece] }),
+            (None, Some(entry)) if piece.first().is_some_and(u8::is_ascii_alphabetic) => entry.text.push(piece),
+            _ => return false,
+        }
+        rest = after.strip_prefix(b",").unwrap_or(after).trim_ascii_start();
+    }
+    // A meaning with a number in it may be a reading.
+    let has_number = line.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+    let columns = found.iter().map(|entry| entry.text.len() - 1).sum::<usize>() > found.len();
+    if columns || !found.iter().all(is_dashed) && (has_number || found.len() < 2) {
+        return false;
+    }
+    entries.append(&mut found);
+    true
+}
+
+fn is_dashed(entry: &Entry) -> bool {
+    matches!(entry.text[0][entry.code.len()..].trim_ascii_start(), [b'-' | b'=', b' ', ..])
+}
+
+/// The code and what follows it, from `C - connected`, `(R) Router`, `A:active` or `s suppressed`.
+fn split_entry(text: &[u8], dashed_only: bool) -> Option<(&[u8], &[u8])> {
+    let word = text.split(|&byte| byte == b' ').next()?;
+    let after = text[word.len()..].trim_ascii_start();
+    let (code, meaning) = match (word, after) {
+        (_, [b'-' | b'=', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => (word, meaning.trim_ascii_start()),
+        ([b'(', code @ .., b')'], _) if (1..=3).contains(&code.len()) => (code, after),
+        _ => match word.iter().skip(1).take(3).position(|byte| b"-:=".contains(byte)) {
+            Some(at) if word.len() == at + 2 => (&word[..=at], after),
+            Some(at) if !dashed_only || at == 0 => (&word[..=at], &text[at + 2..]),
+            None if word.len() <= 2 && !dashed_only => (word, after),
+            _ => return None,
+        },
+    };
+    let is_word = meaning.iter().take(4).any(u8::is_ascii_alphabetic) && meaning[0].is_ascii_alphanumeric();
+    (is_word && !code.iter().all(u8::is_ascii_digit)).then_some((code, meaning))
+}
+
+fn is_ordinary(entry: &Entry) -> bool {
+    let meaning = entry.text[0].find(entry.code).map(|at| &entry.text[0][at + entry.code.len()..]).unwrap_or_default();
+    let meaning = meaning.trim_start_with(|c| !c.is_alphanumeric()).to_ascii_lowercase();
+    ORDINARY.iter().any(|(code, known)| {
+        code.as_bytes() == entry.code
+            && meaning
+                .strip_prefix(known.as_bytes())
+                .is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))
+    })
+}
+
+/// The codes, longest first, that spell a word or the part of one next to a number or bracket.
+fn used_codes<'a>(lines: &[SourceLine], legends: &[Legend], codes: &[&'a [u8]]) -> Vec<&'a [u8]> {
+    let mut starts_code = [false; 256];
+    codes.iter().for_each(|code| {
+        starts_code[usize::from(code.strip_prefix(b"(").unwrap_or(code).first().copied().unwrap_or(0))] = true
+    });
+    let mut used = vec![false; codes.len()];
+    let mut spelled = Vec::new();
+    let mut spell = |mut piece: &[u8]| {
+        spelled.clear();
+        while piece.first().is_some_and(|&byte| starts_code[usize::from(byte)]) {
+            let bare =
+                |code: &&'a [u8]| code.strip_prefix(b"(").and_then(|code| code.strip_suffix(b")")).unwrap_or(code);
+            let Some(index) = codes.iter().position(|code| piece.starts_with(bare(code)) && !bare(code).is_empty())
+            else {
+                return;
+            };
+            piece = &piece[bare(&codes[index]).len()..];
+            spelled.push(index);
+        }
+        if piece.is_empty() {
+            spelled.iter().for_each(|&index| used[index] = true);
+        }
+    };
+    let mut legends = legends.iter().peekable();
+    for (index, line) in lines.iter().enumerate() {
+        while legends.next_if(|legend| legend.lines.end <= index).is_some() {}
+        if legends.peek().is_some_and(|legend| legend.lines.contains(&index)) {
+            continue;
+        }
+        for word in words(line.text).flat_map(|word| word.split(|byte| b"()[]{},/:|".contains(byte))) {
+            spell(word);
+            let letters = word.iter().take_while(|byte| !byte.is_ascii_digit()).count();
+            let symbols = word.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+            let tail = word.iter().rev().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+            // `Gi1` is a name, but `*>i10.0.0.0` and `B10.0.0.0` are codes tight against a prefix.
+            let letters = if symbols > 0 || word.contains(&b'.') { letters } else { 0 };
+            [&word[..letters], &word[..symbols], &word[word.len() - tail..]].into_iter().for_each(&mut spell);
+        }
+    }
+    codes.iter().zip(used).filter_map(|(code, used)| used.then_some(*code)).collect()
+}

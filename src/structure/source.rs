@@ -1,0 +1,123 @@
+//! The lines of a command's output, with blank lines and rules turned into facts about them.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use crate::document::Span;
+use crate::scan::word_spans;
+
+const TAB_STOP: usize = 8;
+/// Shorter runs of `*` or `#` are masked secrets, flags or bars of a graph.
+const LONG_RULE: usize = 20;
+
+#[derive(Clone, Copy, Default)]
+pub struct SourceLine<'a> {
+    /// Not blank; with its indentation, and with no space at the end.
+    pub text: &'a [u8],
+    pub indent: usize,
+    pub blank_above: bool,
+    pub rule_above: bool,
+    /// The rule on the next line, or nothing.
+    pub rule_below: &'a [u8],
+}
+
+impl<'a> SourceLine<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        SourceLine { text, indent: text.iter().take_while(|&&byte| byte == b' ').count(), ..Self::default() }
+    }
+
+    pub fn content(&self) -> &'a [u8] {
+        &self.text[self.indent..]
+    }
+
+    pub fn after_gap(&self) -> bool {
+        self.blank_above || self.rule_above
+    }
+
+    /// Whether two or more spaces stand between any of its words.
+    pub fn has_gap(&self) -> bool {
+        self.content().windows(2).any(|pair| pair == b"  ")
+    }
+
+    pub fn has_digit(&self) -> bool {
+        self.text.iter().any(u8::is_ascii_digit)
+    }
+
+    /// The runs of words that gaps of two or more spaces set apart.
+    pub fn cells(&self) -> Vec<Span> {
+        let mut cells: Vec<Span> = Vec::new();
+        for word in word_spans(self.text) {
+            match cells.last_mut() {
+                Some(cell) if word.start == cell.end + 1 => cell.end = word.end,
+                _ => cells.push(word),
+            }
+        }
+        cells
+    }
+}
+
+pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
+    let mut lines: Vec<SourceLine> = Vec::with_capacity(body.len() / 32);
+    let (mut blank_above, mut rule_above) = (false, false);
+    for text in body.lines() {
+        let line = SourceLine::new(text.trim_ascii_end());
+        if line.text.is_empty() {
+            blank_above = true;
+        } else if is_rule(line.content()) {
+            if let Some(last) = lines.last_mut().filter(|_| !blank_above && !rule_above) {
+                last.rule_below = line.text;
+            }
+            rule_above = true;
+        } else {
+            lines.push(SourceLine { blank_above, rule_above, ..line });
+            (blank_above, rule_above) = (false, false);
+        }
+    }
+    lines
+}
+
+pub fn is_rule(content: &[u8]) -> bool {
+    match content.first() {
+        Some(&mark @ (b'*' | b'#')) => content.len() >= LONG_RULE && content.iter().all(|&byte| byte == mark),
+        Some(b'-' | b'=' | b'_' | b'~' | b'+' | b'|') => {
+            content.iter().all(|byte| b"-=_~+| ".contains(byte))
+                && content.windows(3).any(|run| run.iter().all(|byte| b"-=_~".contains(byte)))
+        }
+        _ => false,
+    }
+}
+
+/// `body` with tabs as spaces and box-drawing characters as ASCII, so that columns can be counted.
+pub fn with_plain_columns(body: &[u8]) -> Cow<'_, [u8]> {
+    const BOX_LEAD: u8 = 0xE2;
+    if memchr::memchr2(b'\t', BOX_LEAD, body).is_none() {
+        return Cow::Borrowed(body);
+    }
+    let mut plain = Vec::with_capacity(body.len() + body.len() / 8);
+    let (mut rest, mut line_start) = (body, 0);
+    while let Some(at) = memchr::memchr3(b'\t', b'\n', BOX_LEAD, rest) {
+        plain.extend_from_slice(&rest[..at]);
+        let (character, length) = bstr::decode_utf8(&rest[at..]);
+        match character {
+            Some('\t') => plain.resize(plain.len() + TAB_STOP - (plain.len() - line_start) % TAB_STOP, b' '),
+            Some('\n') => {
+                plain.push(b'\n');
+                line_start = plain.len();
+            }
+            Some('│' | '┃' | '║') => plain.push(b'|'),
+            Some('─' | '━' | '═') => plain.push(b'-'),
+            Some(corner @ '┌'..='╬') if !is_tree_branch(corner, &rest[at + length..]) => plain.push(b'+'),
+            _ => plain.extend_from_slice(&rest[at..at + length]),
+        }
+        rest = &rest[at + length..];
+    }
+    plain.extend_from_slice(rest);
+    Cow::Owned(plain)
+}
+
+/// A corner that leads to a name, as in `└─sda1`, shows nesting and is no part of a box.
+fn is_tree_branch(corner: char, after: &[u8]) -> bool {
+    let line = after.lines().next().unwrap_or_default();
+    matches!(corner, '├' | '└') && line.iter().take(16).any(u8::is_ascii_alphanumeric)
+}

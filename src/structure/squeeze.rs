@@ -1,0 +1,150 @@
+//! Takes the padding out of one line.
+
+use crate::document::Span;
+use crate::scan::word_spans;
+
+/// Fewer dots are an ellipsis.
+const LEADER_DOTS: usize = 4;
+
+/// Appends `content`, which has no space at either end, without its padding.
+pub fn line(content: &[u8], out: &mut Vec<u8>) {
+    let content = without_title_rules(content);
+    let start = out.len();
+    let mut words = word_spans(content).peekable();
+    let (mut previous_end, mut gaps) = (0, 0);
+    while let Some(span) = words.next() {
+        let word = &content[span.range()];
+        let spaces = span.start - previous_end;
+        previous_end = span.end;
+        let written = &out[start..];
+        if let Some(label) = before_leader(word, written, gaps, words.peek().is_some()) {
+            out.extend_from_slice(if label.is_empty() || written.is_empty() { b"" } else { b" " });
+            out.extend_from_slice(label);
+            if out.last() != Some(&b':') {
+                out.push(b':');
+            }
+            continue;
+        }
+        if !written.is_empty() && !joins(written, word, spaces) {
+            out.push(b' ');
+            if spaces > 1 && gap_is_needed(&out[start..], span, words.peek(), content, gaps) {
+                out.push(b' ');
+            }
+        }
+        gaps += usize::from(spaces > 1);
+        out.extend_from_slice(word);
+    }
+}
+
+/// Appends a table cell without the padding inside it. Two spaces between letters are as typed.
+pub fn cell(content: &[u8], out: &mut Vec<u8>) {
+    let mut previous_end = 0;
+    for word in word_spans(content).map(Span::range) {
+        if previous_end > 0 {
+            let typed = word.start == previous_end + 2
+                && content[previous_end - 1].is_ascii_lowercase()
+                && content[word.start].is_ascii_lowercase();
+            out.extend_from_slice(if typed { b"  " } else { b" " });
+        }
+        previous_end = word.end;
+        out.extend_from_slice(&content[word]);
+    }
+}
+
+/// Whether the space before `word` is padding around a label's colon or before a comma.
+fn joins(written: &[u8], word: &[u8], spaces: u32) -> bool {
+    let ends_a_label = |byte: &u8| byte.is_ascii_alphanumeric() || b")]#".contains(byte);
+    match word {
+        [b':'] | [b','] => written.last().is_some_and(ends_a_label),
+        [b':', next, ..] => spaces > 1 && *next != b':' && is_label(written),
+        // A space before a digit is a token of its own; before a letter it is free.
+        [b'0'..=b'9', ..] => !word.contains(&b':') && written.strip_suffix(b":").is_some_and(is_label),
+        _ => false,
+    }
+}
+
+/// Whether a colon tight between `text` and a number cannot be read as part of a name or address.
+fn is_label(text: &[u8]) -> bool {
+    let word = text.rsplit(|&byte| byte == b' ').next().unwrap_or(text);
+    word.last().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b')')
+        && !word.contains(&b':')
+        && !word.iter().all(u8::is_ascii_hexdigit)
+}
+
+/// Whether only the gap shows where one run of words ends and the next begins.
+fn gap_is_needed(written: &[u8], word: Span, next: Option<&Span>, content: &[u8], gaps: usize) -> bool {
+    let written = written.trim_ascii_end();
+    let several_words_follow = next.is_some_and(|next| next.start == word.end + 1);
+    let label_follows = content[word.end as usize - 1] == b':';
+    match written.last() {
+        // A label with no value must not take the next label for one.
+        Some(b':') => label_follows,
+        Some(last) if last.is_ascii_alphabetic() && content[word.start as usize].is_ascii_alphabetic() => {
+            let cell = written.rsplit(|&byte| byte == b' ').nth(1);
+            let several_words_precede = cell.is_some_and(|word| !word.is_empty()) && gaps == 0 && next.is_some();
+            several_words_follow || several_words_precede && !label_follows
+        }
+        _ => false,
+    }
+}
+
+/// The end of a label, if `word` is that and a dot leader, as in `Status........ Enabled`.
+fn before_leader<'a>(word: &'a [u8], written: &[u8], gaps: usize, value_follows: bool) -> Option<&'a [u8]> {
+    if word.last() != Some(&b'.') {
+        return None;
+    }
+    let dots = word.iter().rev().take_while(|&&byte| byte == b'.').count();
+    let label = &word[..word.len() - dots];
+    // Lost pings and the text side of a hex dump are dots too.
+    let named = written.first().or(label.first()).is_some_and(u8::is_ascii_alphabetic)
+        && written.iter().chain(label).filter(|byte| byte.is_ascii_lowercase() || byte.is_ascii_uppercase()).count()
+            > 1
+        && label.iter().all(|byte| !b".!".contains(byte));
+    let long_enough = dots >= if value_follows { LEADER_DOTS } else { 4 * LEADER_DOTS };
+    (named && long_enough && gaps == 0).then_some(label)
+}
+
+/// `Title` from `------ Title ------`.
+fn without_title_rules(content: &[u8]) -> &[u8] {
+    let &[mark @ (b'-' | b'='), ..] = content else { return content };
+    let left = content.iter().take_while(|&&byte| byte == mark).count();
+    let right = content.iter().rev().take_while(|&&byte| byte == mark).count();
+    if left < 5 || right < 5 || left == content.len() {
+        return content;
+    }
+    let title = content[left..content.len() - right].trim_ascii();
+    if title.first().is_some_and(u8::is_ascii_alphabetic) && !title.contains(&mark) { title } else { content }
+}
+
+#[cfg(test)]
+mod tests {
+    fn squeezed(text: &str) -> String {
+        let mut out = Vec::new();
+        super::line(text.as_bytes(), &mut out);
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn padding_goes() {
+        assert_eq!(squeezed("Hold time     :   90"), "Hold time:90");
+        assert_eq!(squeezed("PID: X-1      , VID: V01"), "PID: X-1, VID: V01");
+        assert_eq!(squeezed("Radio state........... Enabled"), "Radio state: Enabled");
+        assert_eq!(squeezed("------- Line cards -------"), "Line cards");
+    }
+
+    #[test]
+    fn what_only_looks_like_padding_stays() {
+        for text in [
+            "Next hop: 2001:db8::1",
+            "Gi0/1: 5",
+            "face: 12",
+            "!!!!.....",
+            "U.U.U....",
+            "Password: ********",
+            "Name:  Speed: auto",
+            "Source ::",
+        ] {
+            assert_eq!(squeezed(text), text);
+        }
+    }
+}

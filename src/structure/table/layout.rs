@@ -1,0 +1,169 @@
+//! Works out where a table's columns lie, from its header and its first rows.
+
+use super::header::{self, Heading};
+use crate::document::Span;
+use crate::scan::word_spans;
+use crate::structure::source::SourceLine;
+
+/// A wider table is left as text.
+pub const MAX_COLUMNS: usize = 64;
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: Vec<u8>,
+    /// Its heading, widened to the rule beneath.
+    pub heading: Span,
+    /// The first position past it, where rows have a space.
+    pub limit: u32,
+    /// Where its cells most often start and end.
+    pub usual: Span,
+    /// Some row has a blank or several words here, so words cannot be dealt out by counting.
+    pub irregular: bool,
+}
+
+#[derive(Clone)]
+pub struct Layout {
+    pub columns: Vec<Column>,
+    /// Where the header has the bars of a box.
+    pub bars: Vec<usize>,
+}
+
+impl Layout {
+    /// `known_names` are a spec's column names, which settle how a header's words group.
+    pub fn find(header: &[SourceLine], rows: &[&SourceLine], known_names: &[String]) -> Option<Layout> {
+        let bottom = header[header.len() - 1].text;
+        let bars: Vec<usize> = memchr::memchr_iter(b'|', bottom).collect();
+        let headings = header::headings(header).filter(|headings| headings.len() <= 2 * MAX_COLUMNS)?;
+        let ink = Ink::of(rows, &bars, headings.last()?.span.end);
+        let mut columns: Vec<Column> = Vec::new();
+        for (index, heading) in headings.iter().enumerate() {
+            match columns.last_mut() {
+                Some(last) if continues_name(last.heading, &headings[index..], &ink, bottom, known_names) => {
+                    last.heading.end = heading.span.end;
+                }
+                last => {
+                    if let Some(last) = last {
+                        let between = last.heading.end..heading.span.start;
+                        let bar = bars.iter().map(|&bar| bar as u32).find(|bar| between.contains(bar));
+                        last.limit = bar.unwrap_or_else(|| ink.clearest(between));
+                    }
+                    let heading = heading.span;
+                    columns.push(Column {
+                        name: Vec::new(),
+                        heading,
+                        limit: u32::MAX,
+                        usual: heading,
+                        irregular: false,
+                    });
+                }
+            }
+        }
+        if !(2..=MAX_COLUMNS).contains(&columns.len()) {
+            return None;
+        }
+        let mut layout = Layout { columns, bars };
+        layout.name_columns(header)?;
+        layout.learn_habits(rows);
+        Some(layout)
+    }
+
+    /// Joins each column's words from top to bottom. The header's first word must stay first.
+    fn name_columns(&mut self, header: &[SourceLine]) -> Option<()> {
+        for line in header {
+            for word in header::name_spans(line.text) {
+                let column = self.columns.iter_mut().find(|column| word.start < column.heading.end)?;
+                let is_hyphenated = column.name.len() > 1 && column.name.ends_with(b"-") && header.len() > 1;
+                if !column.name.is_empty() && !is_hyphenated {
+                    column.name.push(b' ');
+                }
+                column.name.extend_from_slice(&line.text[word.range()]);
+            }
+        }
+        let leftmost = header.iter().min_by_key(|line| line.indent)?;
+        let first_word = header::name_spans(leftmost.text).next()?;
+        self.columns[0].name.starts_with(&leftmost.text[first_word.range()]).then_some(())
+    }
+
+    fn learn_habits(&mut self, rows: &[&SourceLine]) {
+        let (mut cells, mut seen) = (Vec::new(), vec![Vec::new(); self.columns.len()]);
+        for row in rows {
+            if self.cut(row.text, |byte| byte, &mut cells).is_some() && !cells[0].is_empty() {
+                for ((column, cell), seen) in self.columns.iter_mut().zip(&cells).zip(&mut seen) {
+                    column.irregular |= cell.is_empty() || row.text[cell.range()].contains(&b' ');
+                    seen.extend((!cell.is_empty()).then_some(*cell));
+                }
+            }
+        }
+        for (column, seen) in self.columns.iter_mut().zip(seen) {
+            column.usual.start = most_common(seen.iter().map(|cell| cell.start)).unwrap_or(column.heading.start);
+            column.usual.end = most_common(seen.iter().map(|cell| cell.end)).unwrap_or(column.heading.end);
+        }
+    }
+}
+
+fn most_common(positions: impl Iterator<Item = u32>) -> Option<u32> {
+    let mut positions: Vec<u32> = positions.collect();
+    positions.sort_unstable();
+    positions.chunk_by(u32::eq).max_by_key(|same| same.len()).filter(|same| same.len() > 1).map(|same| same[0])
+}
+
+/// Whether the first of `rest` is one more word of the name at `name`, as in `MAC Address`.
+fn continues_name(name: Span, rest: &[Heading], ink: &Ink, header: &[u8], known_names: &[String]) -> bool {
+    let next = rest[0];
+    if next.apart {
+        return false;
+    }
+    let from_name = header.get(name.start as usize..).unwrap_or_default();
+    let known = known_names.iter().filter(|known| {
+        from_name.strip_prefix(known.as_bytes()).is_some_and(|after| after.first().is_none_or(|&byte| byte == b' '))
+    });
+    if let Some(length) = known.map(String::len).max() {
+        return length > name.len();
+    }
+    let next_limit = rest.get(1).map_or(u32::MAX, |after| after.span.start);
+    let has_own_cells = ink.any(name.start..name.end) && ink.any(next.span.start..next.span.end.min(next_limit));
+    !has_own_cells || ink.at(name.end) * 5 > ink.rows
+}
+
+/// How many rows have something printed at each position.
+struct Ink {
+    counts: Vec<u32>,
+    rows: u32,
+}
+
+impl Ink {
+    fn of(rows: &[&SourceLine], bars: &[usize], width: u32) -> Ink {
+        let mut counts = vec![0; width as usize + 1];
+        for row in rows {
+            counts.iter_mut().zip(row.text).for_each(|(count, &byte)| *count += u32::from(byte != b' '));
+        }
+        for &bar in bars {
+            if let Some(count) = counts.get_mut(bar) {
+                *count = 0;
+            }
+        }
+        Ink { counts, rows: rows.len() as u32 }
+    }
+
+    fn at(&self, position: u32) -> u32 {
+        self.counts[position as usize]
+    }
+
+    fn any(&self, mut positions: std::ops::Range<u32>) -> bool {
+        positions.any(|position| self.at(position) > 0)
+    }
+
+    /// A position in the emptiest stretch of `between`: the one next to the heading on the right if
+    /// there is one, since most columns are left-aligned, and else the widest.
+    fn clearest(&self, between: std::ops::Range<u32>) -> u32 {
+        let least = between.clone().map(|position| self.at(position)).min().unwrap_or(0);
+        let clear: Vec<u8> =
+            between.clone().map(|position| if self.at(position) == least { b'x' } else { b' ' }).collect();
+        let best = word_spans(&clear).max_by_key(|stretch| (stretch.end as usize == clear.len(), stretch.len()));
+        match best {
+            Some(stretch) if stretch.end as usize == clear.len() && self.at(between.end) > least => between.end - 1,
+            Some(stretch) => between.start + (stretch.start + stretch.end - 1) / 2,
+            None => between.start,
+        }
+    }
+}
