@@ -4,6 +4,8 @@ mod expand;
 mod filter;
 #[cfg(test)]
 mod generated;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod options;
 mod page;
 mod run;
@@ -46,6 +48,9 @@ enum Command {
     Page(page::Page),
     /// Turn compact text back into plain lines
     Expand(expand::Expand),
+    /// Stand in front of an MCP server and compact its tool results
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Mcp),
     /// Fetch, list and delete the originals that --save kept
     Store(store::StoreCommand),
 }
@@ -57,6 +62,8 @@ impl Cli {
             Some(Command::Run(run)) => run.run(),
             Some(Command::Page(page)) => page.run(),
             Some(Command::Expand(expand)) => expand.run(),
+            #[cfg(feature = "mcp")]
+            Some(Command::Mcp(mcp)) => mcp.run(),
             Some(Command::Store(store)) => store.run(),
         }
     }
