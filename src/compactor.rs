@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
+use crate::fault;
 use crate::input::WINDOW_BYTES;
 use crate::options::Options;
 use crate::reader::{Piece, Reader};
 use crate::reduce::Profiler;
 use crate::render::Gate;
-use crate::report::{Report, note};
+use crate::report::{PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
 /// they were split.
@@ -41,13 +42,14 @@ impl<W: Write> Compactor<W> {
 
     /// Writes what is held without waiting for more, as when a live stream stalls.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.reader.flush(&mut |piece| self.output.write(piece))?;
+        self.reader.stall(&mut |piece| self.output.write(piece))?;
         self.output.writer.flush()
     }
 
     /// Ends the input and writes the rest.
     pub fn finish(mut self) -> io::Result<Report> {
-        self.flush()?;
+        self.reader.flush(&mut |piece| self.output.write(piece))?;
+        self.output.writer.flush()?;
         Ok(self.output.report)
     }
 }
@@ -61,7 +63,19 @@ struct Output<W> {
 }
 
 impl<W: Write> Output<W> {
-    fn write(&mut self, mut piece: Piece) -> io::Result<()> {
+    fn write(&mut self, piece: Piece) -> io::Result<()> {
+        let (Piece::Parsed { raw, .. } | Piece::Opaque(raw, _)) = piece;
+        self.buffer.clear();
+        if fault::contain(|| self.render(piece)).is_none() {
+            self.buffer.clear();
+            self.gate = Gate::default();
+            self.render(Piece::Opaque(raw, PassedThrough::Fault));
+        }
+        self.report.bytes_out += self.buffer.len() as u64;
+        self.writer.write_all(&self.buffer)
+    }
+
+    fn render(&mut self, mut piece: Piece) {
         if let Piece::Parsed { sections, dropped, .. } = &mut piece {
             for section in sections {
                 if let Some(spec) = &section.spec {
@@ -70,10 +84,7 @@ impl<W: Write> Output<W> {
                 self.profiler.apply(section, dropped);
             }
         }
-        self.buffer.clear();
         self.gate.render(piece, &mut self.buffer, &mut self.report);
-        self.report.bytes_out += self.buffer.len() as u64;
-        self.writer.write_all(&self.buffer)
     }
 }
 

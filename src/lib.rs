@@ -7,6 +7,7 @@ mod compactor;
 mod detect;
 mod document;
 mod expand;
+mod fault;
 mod input;
 mod notation;
 mod options;

@@ -1,17 +1,17 @@
 //! `nterse [FILE]...`
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use nterse::Compactor;
 
+use super::account;
+use super::feed::feed;
 use super::options::CompactFlags;
 use super::save::SaveFlags;
-
-const READ_BYTES: usize = 64 * 1024;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -39,18 +39,27 @@ pub struct FilterFlags {
     pub compact: CompactFlags,
     #[command(flatten)]
     save: SaveFlags,
+    /// Write held lines whenever the input stalls, as on a terminal
+    #[arg(long)]
+    follow: bool,
+    /// Print bytes and tokens, before and after, to standard error
+    #[arg(long)]
+    stats: bool,
+    /// Print the family found, what was dropped and what passed through, to standard error
+    #[arg(long)]
+    explain: bool,
 }
 
 impl FilterFlags {
     /// Compacts `input` to standard output.
     pub fn filter(&self, input: Box<dyn Read + Send>) -> Result<()> {
-        self.save.around(self.compact.options()?, input, |options, mut input, out| {
-            let mut compactor = Compactor::new(options, out);
-            let mut buffer = vec![0; READ_BYTES];
-            while let count @ 1.. = input.read(&mut buffer)? {
-                compactor.push(&buffer[..count])?;
+        self.save.around(self.compact.options()?, input, |options, input, out| {
+            let report = feed(Compactor::new(options, out), input, self.follow || io::stdout().is_terminal())?;
+            let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };
+            if self.stats {
+                lines.push(account::change("bytes", report.bytes_in, report.bytes_out));
             }
-            compactor.finish()?;
+            lines.iter().try_for_each(|line| writeln!(io::stderr(), "nterse: {line}"))?;
             Ok(())
         })
     }

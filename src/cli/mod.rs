@@ -1,6 +1,8 @@
 //! The command line: one file per command.
 
+mod account;
 mod expand;
+mod feed;
 mod filter;
 #[cfg(test)]
 mod generated;

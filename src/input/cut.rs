@@ -1,6 +1,78 @@
-//! Where a full window ends.
+//! Where a full window ends. Each window is folded by itself, so it must start where a record does.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::binary::any;
+use super::terminal;
+use crate::detect;
+
+/// How many of a window's first record starts may set the pattern for the rest.
+const MOST_PATTERNS: usize = 64;
+/// A gap this wide after a row's flags is a blank first cell, so the row goes on from the one above.
+const BLANK_CELL: &[u8] = b"            ";
+const FLAG_COLUMNS: usize = 6;
 
 /// The length of the part of `held` to compact now, or `None` if it has no whole line.
 pub fn best(held: &[u8]) -> Option<usize> {
-    memchr::memrchr(b'\n', held).map(|newline| newline + 1)
+    let line_end = terminal::line_end(held);
+    let whole = &held[..=held.rfind_byte(line_end)?];
+    let (half, dirty) = (held.len() / 2, any(whole, |byte| matches!(byte, 0x08 | 0x1B)));
+    let mut starts = Vec::new();
+    let mut last_prompt = None;
+    let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
+    for (at, raw) in detect::lines_outside_banners(whole) {
+        let raw = raw.trim_ascii_end();
+        let raw = &raw[raw.rfind_byte(b'\r').map_or(0, |last| last + 1)..];
+        let line = if dirty { terminal::clean(raw).unwrap_or_default() } else { Cow::Borrowed(raw) };
+        if !line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
+            after_gap = true;
+            continue;
+        }
+        if at >= half && (detect::is_prompt(&line) || detect::opens_banner(&line)) {
+            last_prompt = Some(at);
+        }
+        if (at >= half || starts.len() < MOST_PATTERNS * MOST_PATTERNS) && !continues_row(&line) && !is_header(&above) {
+            let indent = line.len() - line.trim_ascii_start().len();
+            starts.push(Start { at, indent, after_gap, shape: shape(&line[indent..]) });
+        }
+        (after_gap, above) = (false, line);
+    }
+    last_prompt.or_else(|| record_start(&starts, half)).filter(|&at| at > 0).or(Some(whole.len()))
+}
+
+/// A line that might start a record.
+struct Start {
+    at: usize,
+    indent: usize,
+    after_gap: bool,
+    shape: u64,
+}
+
+/// The last outermost line from `half` on that is like the earliest to recur, preferring those
+/// after a gap. The window began at a record's start, so that earliest line is one.
+fn record_start(starts: &[Start], half: usize) -> Option<usize> {
+    let late = &starts[starts.partition_point(|start| start.at < half)..];
+    let rank = |start: &Start| (start.indent, !start.after_gap);
+    let best = late.iter().map(rank).min()?;
+    let candidates = || late.iter().rev().filter(|start| rank(start) == best);
+    let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MOST_PATTERNS);
+    let like_first =
+        patterns.find_map(|first| candidates().find(|start| start.shape == first.shape && start.at > first.at));
+    like_first.or_else(|| candidates().next()).map(|start| start.at)
+}
+
+/// A hash of the letters and marks in a line's first word.
+fn shape(line: &[u8]) -> u64 {
+    let word = line.iter().take_while(|&&byte| byte != b' ').filter(|byte| !byte.is_ascii_digit());
+    word.fold(0, |hash: u64, &byte| hash.wrapping_mul(257).wrapping_add(byte.into()))
+}
+
+fn is_header(line: &[u8]) -> bool {
+    !line.iter().any(|&byte| byte.is_ascii_digit() || byte == b':') && line.trim_ascii().contains_str("  ")
+}
+
+fn continues_row(line: &[u8]) -> bool {
+    line.get(FLAG_COLUMNS..).is_some_and(|rest| rest.starts_with(BLANK_CELL)) && line[..FLAG_COLUMNS].contains(&b'*')
 }

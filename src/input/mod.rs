@@ -1,64 +1,143 @@
 //! Bytes as they arrive to windows of clean lines.
 
+mod binary;
 mod cut;
+mod decode;
+pub mod pager;
+mod screen;
+mod terminal;
 
-use std::borrow::Cow;
 use std::io;
 
+use bstr::ByteSlice;
+
+pub use self::decode::Decoder;
 use crate::report::PassedThrough;
 
-/// The most text that is held and compacted at once.
+/// The most text that is held and compacted at once, and so the longest line.
 pub const WINDOW_BYTES: usize = 256 * 1024;
 
 pub enum Window<'a> {
-    /// Whole lines, unless the input ended or stalled inside the last. `clean` is `raw` as a
-    /// terminal would show it, with LF line ends; it is borrowed when they are the same.
-    Text { raw: &'a [u8], clean: Cow<'a, [u8]> },
+    /// Whole lines, unless the input ended inside the last. `clean` is `raw` as a terminal would
+    /// show it, with LF line ends.
+    Text { raw: &'a [u8], clean: &'a [u8] },
+    /// A clean line that a stall interrupted, as far as it has come, and the part of it to write.
+    Live { line: &'a [u8], unseen: &'a [u8] },
     /// Bytes that go out as they are.
     Opaque(&'a [u8], PassedThrough),
 }
+
+type Emit<'e> = &'e mut dyn FnMut(Window) -> io::Result<()>;
 
 /// Cuts a stream into windows at places that depend only on its bytes.
 pub struct Windows {
     limit: usize,
     held: Vec<u8>,
+    /// What a stall has already shown of the first line held.
+    shown: Vec<u8>,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Text,
+    /// Inside a line that is longer than a window.
+    LongLine,
+    /// Binary data has no end that can be told, so all the rest passes through.
+    Binary,
 }
 
 impl Windows {
     pub fn new(limit: usize) -> Windows {
-        Windows { limit, held: Vec::new() }
+        Windows { limit, held: Vec::new(), shown: Vec::new(), state: State::Text }
     }
 
-    pub fn push(&mut self, mut bytes: &[u8], emit: &mut dyn FnMut(Window) -> io::Result<()>) -> io::Result<()> {
-        while self.held.len() + bytes.len() > self.limit {
+    pub fn push(&mut self, mut bytes: &[u8], emit: Emit) -> io::Result<()> {
+        while self.state != State::Binary && self.held.len() + bytes.len() > self.limit {
             let (head, rest) = bytes.split_at(self.limit - self.held.len());
             self.held.extend_from_slice(head);
             bytes = rest;
-            match cut::best(&self.held) {
-                Some(end) => {
-                    emit(text(&self.held[..end]))?;
-                    self.held.drain(..end);
-                }
-                None => {
-                    emit(Window::Opaque(&self.held, PassedThrough::OverLimit))?;
-                    self.held.clear();
-                }
+            if self.settle(emit)? || self.held.len() < self.limit {
+                continue;
             }
+            match cut::best(&self.held) {
+                Some(end) => self.emit_text(end, emit)?,
+                None => self.pass(self.held.len(), State::LongLine, emit)?,
+            }
+        }
+        if self.state == State::Binary {
+            return emit(Window::Opaque(bytes, PassedThrough::Binary));
         }
         self.held.extend_from_slice(bytes);
         Ok(())
     }
 
-    /// Emits all that is held.
-    pub fn flush(&mut self, emit: &mut dyn FnMut(Window) -> io::Result<()>) -> io::Result<()> {
-        if !self.held.is_empty() {
-            emit(text(&self.held))?;
-            self.held.clear();
+    /// Emits all that is held. Unless this is the `last` of the input, an unfinished line is shown
+    /// as far as it goes and is finished later.
+    pub fn flush(&mut self, last: bool, emit: Emit) -> io::Result<()> {
+        self.settle(emit)?;
+        if last && self.shown.is_empty() {
+            return self.emit_text(self.held.len(), emit);
+        }
+        self.emit_text(self.held.rfind_byte(b'\n').map_or(0, |newline| newline + 1), emit)?;
+        self.emit_live(self.held.len(), emit)
+    }
+
+    /// Deals with what is held up to the first whole line of text. Returns whether that was all of it.
+    fn settle(&mut self, emit: Emit) -> io::Result<bool> {
+        let first_line = self.held.find_byte(b'\n').map(|newline| newline + 1);
+        if binary::is_binary(&self.held) {
+            self.pass(self.held.len(), State::Binary, emit)?;
+        } else if self.state == State::LongLine {
+            let next = if first_line.is_some() { State::Text } else { State::LongLine };
+            self.pass(first_line.unwrap_or(self.held.len()), next, emit)?;
+        } else if let Some(end) = first_line.filter(|_| !self.shown.is_empty()) {
+            self.emit_live(end, emit)?;
+        }
+        Ok(self.held.is_empty())
+    }
+
+    fn pass(&mut self, end: usize, next: State, emit: Emit) -> io::Result<()> {
+        let why = if next == State::Binary { PassedThrough::Binary } else { PassedThrough::OverLimit };
+        let seen = if self.held.starts_with(&self.shown) { self.shown.len() } else { 0 };
+        emit(Window::Opaque(&self.held[seen..end], why))?;
+        self.held.drain(..end);
+        self.shown.clear();
+        self.state = next;
+        Ok(())
+    }
+
+    fn emit_text(&mut self, end: usize, emit: Emit) -> io::Result<()> {
+        let raw = &self.held[..end];
+        match terminal::clean(raw) {
+            _ if raw.is_empty() => {}
+            Some(clean) => emit(Window::Text { raw, clean: &clean })?,
+            None => emit(Window::Opaque(raw, PassedThrough::OverLimit))?,
+        }
+        self.held.drain(..end);
+        Ok(())
+    }
+
+    /// Shows what is new in the first line held, which has come as far as `end`.
+    fn emit_live(&mut self, end: usize, emit: Emit) -> io::Result<()> {
+        let raw = &self.held[..end];
+        let line = terminal::clean(raw).unwrap_or(raw.into()).into_owned();
+        let finished = raw.ends_with(b"\n");
+        match line.strip_prefix(&self.shown[..]) {
+            Some(b"") => {}
+            Some(unseen) => emit(Window::Live { line: &line, unseen })?,
+            // The device has redrawn the line, as after a pager, so it starts afresh below.
+            None => {
+                emit(Window::Live { line: b"", unseen: b"\n" })?;
+                self.shown.clear();
+                return if finished { Ok(()) } else { self.emit_live(end, emit) };
+            }
+        }
+        self.shown = line;
+        if finished {
+            self.shown.clear();
+            self.held.drain(..end);
         }
         Ok(())
     }
-}
-
-fn text(raw: &[u8]) -> Window<'_> {
-    Window::Text { raw, clean: Cow::Borrowed(raw) }
 }

@@ -15,7 +15,7 @@ impl Gate {
     pub fn render(&mut self, piece: Piece, out: &mut Vec<u8>, report: &mut Report) {
         let (raw, why) = match piece {
             Piece::Opaque(raw, why) => (raw, why),
-            Piece::Parsed { raw, sections, dropped } => {
+            Piece::Parsed { raw, sections, dropped, .. } => {
                 let start = out.len();
                 sections.iter().for_each(|section| self.encoder.encode(&section.document, out));
                 if out.len() - start < raw.len() && tokens::estimate(&out[start..]) < tokens::estimate(raw) {

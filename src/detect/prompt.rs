@@ -1,0 +1,190 @@
+//! The lines that start a command's output: prompts, and the banners of support dumps.
+
+use bstr::ByteSlice;
+
+use crate::input::pager;
+
+/// No prompt is longer, up to its `#` or `>`.
+const MOST_PROMPT_BYTES: usize = 96;
+/// No prompt line is longer, with its command.
+const MOST_COMMAND_BYTES: usize = 1024;
+
+/// Verbs that print something, with the fewest letters that operators type.
+const QUERIES: &[(&str, usize)] = &[("show", 2), ("display", 3), ("get", 3), ("diagnose", 4)];
+#[rustfmt::skip]
+const OTHER_VERBS: &[(&str, usize)] = &[
+    ("admin", 5), ("bash", 4), ("cat", 3), ("clear", 5), ("commit", 6), ("configure", 4), ("copy", 4), ("debug", 5),
+    ("dir", 3), ("do", 2), ("edit", 4), ("enable", 2), ("end", 3), ("environment", 11), ("ethtool", 7),
+    ("execute", 4), ("exit", 4), ("info", 4), ("interface", 3), ("ip", 2), ("list", 4), ("logout", 6), ("ls", 2),
+    ("monitor", 7), ("more", 4), ("net", 3), ("nv", 2), ("ping", 4), ("quit", 4), ("request", 7), ("run", 3),
+    ("screen-length", 8), ("set", 3), ("ssh", 3), ("sudo", 4), ("system-view", 3), ("terminal", 4),
+    ("traceroute", 5), ("tracert", 7), ("vtysh", 5), ("write", 2),
+];
+
+/// A line that starts a section.
+#[derive(Debug, Default, PartialEq)]
+pub struct Opener<'a> {
+    /// The device's name, or nothing.
+    pub host: &'a [u8],
+    /// What was typed, or nothing.
+    pub command: &'a [u8],
+    /// Ordinary output has lines like it (`Port#`), so it takes a known host to be sure.
+    pub doubtful: bool,
+}
+
+/// Whether `line` is a prompt with its command, or a banner that names a command.
+pub fn is_prompt(line: &[u8]) -> bool {
+    opener(line).is_some_and(|opener| !opener.doubtful)
+}
+
+/// Whether `line` shows that the output above it is over: any prompt, or a closed connection.
+pub fn ends_output(line: &[u8]) -> bool {
+    is_hang_up(line) || opener(line).is_some_and(|opener| !opener.doubtful || opener.command.is_empty())
+}
+
+#[inline]
+pub fn opener(line: &[u8]) -> Option<Opener<'_>> {
+    if line.len() > MOST_COMMAND_BYTES || line.first()?.is_ascii_whitespace() {
+        return None;
+    }
+    let line = line.trim_ascii_end();
+    banner(line).map(|command| Opener { command, ..Opener::default() }).or_else(|| prompt(line))
+}
+
+/// Whether `line` separates outputs but names no command: a host's heading in a run on many, a
+/// closed connection, or a pager that nobody answered.
+#[inline]
+pub fn is_divider(line: &[u8]) -> bool {
+    (line.ends_with(b" >>") && line.contains_str(" | rc="))
+        || (line.starts_with(b"==> ") && line.ends_with(b" <=="))
+        || is_hang_up(line)
+        || pager::is_alone(line)
+}
+
+#[inline]
+fn is_hang_up(line: &[u8]) -> bool {
+    let starts = ["Connection closed", "Connection reset", "Connection to ", "Shared connection to ", "Script done"];
+    matches!(line.first(), Some(b'C' | b'S'))
+        && starts.iter().any(|start| line.starts_with_str(start))
+        && ["closed", "reset", "done"].iter().any(|word| line.contains_str(word))
+}
+
+/// Whether `line` is a command with no prompt before it.
+pub fn is_echo(line: &[u8]) -> bool {
+    line.len() <= MOST_COMMAND_BYTES
+        && line.first().is_some_and(u8::is_ascii_lowercase)
+        && starts_with_verb(line, QUERIES)
+        && line.contains(&b' ')
+        && !line.contains_str(": ")
+        && !has_columns(line)
+}
+
+/// The line that Junos and SR OS print above a prompt, such as `{master:0}` or `[edit interfaces]`.
+pub fn is_context(line: &[u8]) -> bool {
+    let starts = ["{master", "{backup", "{primary", "{secondary", "{linecard", "[edit", "[/", "[]", "[gl:", "[ex:"];
+    starts.iter().any(|start| line.starts_with_str(start)) && matches!(line.last(), Some(b'}' | b']'))
+}
+
+/// A line that IOS or IOS XR prints between a command and its output.
+pub fn is_timestamp(line: &[u8]) -> bool {
+    let starts = ["Load for five secs", "Time source is ", "No time source, "];
+    let days = ["Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "];
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| line.starts_with_str(start));
+    starts_with_any(&starts) || (starts_with_any(&days) && line.len() < 40 && line.contains(&b':'))
+}
+
+/// The device's own command within what was typed, as in `do show vlan` or `vtysh -c 'show bgp'`.
+pub fn device_command(typed: &[u8]) -> &[u8] {
+    if starts_with_verb(typed, QUERIES) {
+        return typed;
+    }
+    let wrapped = typed.strip_prefix(b"do ").or_else(|| typed.strip_prefix(b"run "));
+    let quoted = || typed.split(|byte| b"'\"".contains(byte)).nth(1).filter(|text| starts_with_verb(text, QUERIES));
+    wrapped.or_else(quoted).unwrap_or(typed).trim_ascii()
+}
+
+/// The command in `---- show clock ----`, `` `show clock` ``, `### get system status` and the like.
+#[inline]
+fn banner(line: &[u8]) -> Option<&[u8]> {
+    let is_frame = |byte: &&u8| matches!(byte, b'-' | b'=' | b'+' | b'*' | b'#' | b'~' | b'`' | b'<' | b'>' | b' ');
+    let left = line.iter().take_while(is_frame).count();
+    if left == 0 && !line.starts_with(b"Command") {
+        return None;
+    }
+    let right = line[left..].iter().rev().take_while(is_frame).count();
+    let inner = &line[left..line.len() - right];
+    let labelled = inner.strip_prefix(b"Command").and_then(|rest| rest.trim_ascii_start().strip_prefix(b":"));
+    let command = labelled.unwrap_or(inner).trim_ascii();
+    let command = command.split_once_str(" [").map_or(command, |(command, _time)| command.trim_ascii());
+    let framed = left > 2 || labelled.is_some() || line[..left].find_byteset("`>").is_some();
+    let boxed =
+        left > 2 && right > 2 && ["dir ", "more ", "bash ", "admin "].iter().any(|verb| command.starts_with_str(verb));
+    (boxed || (framed && is_echo(command))).then_some(command)
+}
+
+#[inline]
+fn prompt(line: &[u8]) -> Option<Opener<'_>> {
+    let head = &line[..line.len().min(MOST_PROMPT_BYTES)];
+    let sigil = || memchr::memchr3(b'#', b'>', b'$', head);
+    // Huawei and H3C put the name in brackets, after the firewall's cluster role if any.
+    let name = head.strip_prefix(b"HRP_M").or_else(|| head.strip_prefix(b"HRP_S")).unwrap_or(head);
+    let closer = match name.first()? {
+        b'<' => Some(b'>'),
+        b'[' if sigil().is_none() => Some(b']'),
+        _ => None,
+    };
+    let end = closer.map_or_else(sigil, |closer| head.find_byte(closer))?;
+    let (head, command) = (&line[head.len() - name.len()..end], line[end + 1..].trim_ascii_start());
+    let is_command = command.first().is_none_or(|&first| first.is_ascii_alphabetic() || b"/.?".contains(&first));
+    if !is_command || has_columns(command) || command.contains_str("</") {
+        return None;
+    }
+    let has_verb =
+        command.starts_with(b"/") || [QUERIES, OTHER_VERBS].iter().any(|verbs| starts_with_verb(command, verbs));
+    let host = if closer.is_some() { bracketed_host(head)? } else { host(head)? };
+    let unmistakable = closer.is_none()
+        && (head.contains(&b'@') || head.contains_str("(config") || (head.starts_with(b"RP/") && head.contains(&b':')));
+    Some(Opener { host, command, doubtful: !has_verb && !unmistakable })
+}
+
+fn bracketed_host(head: &[u8]) -> Option<&[u8]> {
+    let name = head.get(1..)?.trim_start_with(|c| c == '~' || c == '*');
+    (name.first()?.is_ascii_alphanumeric() && !name.contains(&b' ')).then_some(name)
+}
+
+/// The name in a prompt that is one word and any bracketed modes, as in `fw1 (root) ` or `[noc@rb1] /ip route`.
+fn host(head: &[u8]) -> Option<&[u8]> {
+    // EXOS marks unsaved changes and the stack slot.
+    let head = head.strip_prefix(b"* ").unwrap_or(head);
+    let head = if head.starts_with(b"Slot-") { head.split_once_str(" ").map_or(head, |(_, rest)| rest) } else { head };
+    let start = head.iter().take(2).take_while(|byte| b"*([".contains(byte)).count();
+    let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"-_./:@~+\\".contains(byte);
+    let (name, mut modes) = head[start..].split_at(head[start..].iter().take_while(in_name).count());
+    if name.len() < 2 || !(name[0].is_ascii_alphanumeric() || !name[0].is_ascii()) || name.ends_with(b"-") {
+        return None;
+    }
+    if head[..start].find_byteset("([").is_some() {
+        modes = &modes[modes.find_byteset(")]")? + 1..];
+    }
+    loop {
+        modes = match modes.strip_prefix(b" ").unwrap_or(modes) {
+            [] | [b'/' | b'~', ..] => return Some(name),
+            [b'*' | b'^', rest @ ..] => rest,
+            [b'(' | b'[', rest @ ..] => &rest[rest.find_byteset(")]")? + 1..],
+            _ => return None,
+        };
+    }
+}
+
+fn starts_with_verb(command: &[u8], verbs: &[(&str, usize)]) -> bool {
+    let word = &command[..command.find_byte(b' ').unwrap_or(command.len())];
+    verbs.iter().any(|&(verb, fewest)| {
+        word.len() >= fewest && verb.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+    })
+}
+
+/// Whether text is spaced like a table's row rather than typed. A filter's pattern may hold any spacing.
+fn has_columns(command: &[u8]) -> bool {
+    let typed = command.split_once_str("|").map_or(command, |(typed, _)| typed).trim_ascii_end();
+    typed.find_iter("  ").nth(1).is_some() || typed.contains_str("   ")
+}
