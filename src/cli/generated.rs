@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use bstr::ByteSlice;
 use clap::{Command, CommandFactory};
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
@@ -22,6 +23,8 @@ fn completions(files: &mut Files) {
     for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
         let script = files.entry(Path::new("shell/completions").join(shell.file_name("nterse"))).or_default();
         clap_complete::generate(shell, &mut Cli::command(), "nterse", script);
+        // For fish, clap_complete gives up on a line that ends in an option, so its values are never offered.
+        *script = script.replace("2>/dev/null\n    or return\n", "2>/dev/null\n    or return 0\n");
     }
 }
 

@@ -40,8 +40,9 @@ def fakenos():
     outputs = {COMMAND: STATUS, "show privilege": "Current privilege level is 15", "show clock": "12:00:00.000 UTC"}
     outputs |= {"terminal width 512": "", "term width 512": "", "term len 0": ""}
     commands = {name: {"output": output, "help": name, "prompt": prompts} for name, output in outputs.items()}
+    nos = {"plugin": "cisco_ios", "configuration": {"commands": commands}}
     host = {"username": USER, "password": PASSWORD, "port": port, "platform": "cisco_ios"}
-    with FakeNOS(inventory={"hosts": {"sw1": host | {"nos": {"configuration": {"commands": commands}}}}}):
+    with FakeNOS(inventory={"hosts": {"sw1": host | {"nos": nos}}}):
         yield port
 
 

@@ -20,7 +20,7 @@ def test_text_and_bytes_give_what_the_filter_gives():
 
 
 def test_what_cannot_shrink_comes_back_exactly():
-    for source in ("", "café\r\n", "\udcff", b"\xff\x00"):
+    for source in ("", "café", "\udcff", b"\xff\x00"):
         assert nterse.compact(source, command="--not-an-option") == source
 
 

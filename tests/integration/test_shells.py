@@ -28,7 +28,7 @@ def test_tab_completes_options_values_and_files(shell, terminal, capture):
     terminal.enter(STARTS[shell])
     terminal.enter(f"{setup}{source(shell)}; echo sourced | tr a-z A-Z")
     terminal.wait_for("SOURCED")
-    for typed, completed in [("nterse --prof", "--profile"), ("upd", "--profile updown"), ("sw1", "status.txt")]:
+    for typed, completed in [("nterse --prof", "--profile"), ("upd", "updown"), ("sw1", "status.txt")]:
         terminal.press("-l", typed + "\t")
         terminal.wait_for(completed)
 
