@@ -22,6 +22,9 @@ _nterse() {
             nterse,help)
                 cmd="nterse__subcmd__help"
                 ;;
+            nterse,mcp)
+                cmd="nterse__subcmd__mcp"
+                ;;
             nterse,page)
                 cmd="nterse__subcmd__page"
                 ;;
@@ -36,6 +39,9 @@ _nterse() {
                 ;;
             nterse__subcmd__help,help)
                 cmd="nterse__subcmd__help__subcmd__help"
+                ;;
+            nterse__subcmd__help,mcp)
+                cmd="nterse__subcmd__help__subcmd__mcp"
                 ;;
             nterse__subcmd__help,page)
                 cmd="nterse__subcmd__help__subcmd__page"
@@ -95,7 +101,7 @@ _nterse() {
 
     case "${cmd}" in
         nterse)
-            opts="-c -p -h -V --cmd --platform --profile --max-tokens --save --store --help --version run page expand store help"
+            opts="-c -p -h -V --cmd --platform --profile --max-tokens --save --store --help --version run page expand mcp store help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -155,7 +161,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help)
-            opts="run page expand store help"
+            opts="run page expand mcp store help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -183,6 +189,20 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__mcp)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -287,6 +307,56 @@ _nterse() {
                 return 0
             fi
             case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__mcp)
+            opts="-c -p -q -H -h --cmd --platform --profile --max-tokens --keep-structured --quiet --header --header-env --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cmd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --platform)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -H)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --header-env)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
