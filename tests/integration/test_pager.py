@@ -69,6 +69,12 @@ def test_a_missing_pager_does_not_lose_the_output(terminal, capture):
     terminal.wait_for("printer room")
 
 
+def test_the_pager_leaves_the_terminal_alone_until_there_is_output(terminal, tmp_path):
+    script(tmp_path, "pager", "echo pager started")
+    terminal.enter("PAGER=./pager nterse page </dev/null; echo status=$?")
+    assert "pager started" not in terminal.wait_for("status=0")
+
+
 def test_a_live_stream_shows_before_it_ends(terminal):
     terminal.enter("(echo link down | tr a-z A-Z; sleep 600) | nterse page")
     terminal.wait_for("LINK DOWN")

@@ -3,7 +3,7 @@
 mod pager;
 
 use std::env;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,8 +11,10 @@ use anyhow::{Context, Result, bail};
 use clap::ColorChoice;
 use nterse::{Compactor, Options};
 
+use super::feed::feed;
 use super::filter::open;
 use super::options::CompactFlags;
+use pager::Pager;
 
 /// How much of a file is read to tell whether it is a device capture.
 const SAMPLE_BYTES: u64 = 64 * 1024;
@@ -45,21 +47,15 @@ impl Page {
         }
 
         let mut input = open(path)?;
-        let show = |out: &mut dyn Write| {
-            if from_stdin && pager::is_nested() {
-                io::copy(&mut input, out).map(drop)
-            } else {
-                let mut compactor = Compactor::new(&options, out);
-                let mut buffer = vec![0; 65536];
-                while let count @ 1.. = input.read(&mut buffer)? {
-                    compactor.push(&buffer[..count])?;
-                }
-                compactor.finish().map(drop)
-            }
-            .with_context(|| path.display().to_string())
-        };
         let _ = self.colours(on_terminal);
-        pager::with_output(on_terminal && !self.lessopen, show)?;
+        let mut pager = Pager::new(on_terminal && !self.lessopen);
+        let shown = if from_stdin && pager::is_nested() {
+            io::copy(&mut input, &mut pager).map(drop)
+        } else {
+            feed(Compactor::new(&options, &mut pager), input, on_terminal).map(drop)
+        };
+        pager.close()?;
+        shown.with_context(|| path.display().to_string())?;
         Ok(ExitCode::SUCCESS)
     }
 

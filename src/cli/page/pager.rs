@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, ensure};
 use signal_hook::consts::SIGINT;
@@ -24,23 +26,58 @@ pub fn is_nested() -> bool {
     env::var_os(PAGING).is_some()
 }
 
-/// Lets `write` feed the pager if one is `wanted` and can be started, and standard output otherwise.
-pub fn with_output(wanted: bool, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let Some(setting) = wanted.then(choose).flatten() else { return write(&mut io::stdout()) };
-    let mut pager = match start(&setting) {
-        Ok(pager) => pager,
-        Err(error) => {
-            eprintln!("nterse: cannot start the pager {setting}: {error}");
-            return write(&mut io::stdout());
+/// Writes to the pager, or to standard output if there is none.
+///
+/// The pager starts at the first write. Until then ssh may need the terminal to ask for a password,
+/// and vtysh runs its pager even for commands that print nothing.
+pub struct Pager {
+    /// The command line of a pager that has yet to start.
+    pending: Option<String>,
+    out: Box<dyn Write>,
+    running: Option<JoinHandle<Result<()>>>,
+}
+
+impl Pager {
+    pub fn new(wanted: bool) -> Pager {
+        Pager { pending: wanted.then(choose).flatten(), out: Box::new(io::stdout()), running: None }
+    }
+
+    /// Ends the pager's input, and waits for the user to leave it.
+    pub fn close(self) -> Result<()> {
+        drop(self.out);
+        self.running.map_or(Ok(()), |waiter| waiter.join().expect("waiting does not panic"))
+    }
+
+    fn attach(&mut self, mut child: Child, setting: String) -> io::Result<()> {
+        self.out = Box::new(child.stdin.take().expect("stdin is piped"));
+        // While the pager runs, Ctrl-C is its own. If we ended first, the shell would fight it for the terminal.
+        let ended = Arc::new(AtomicBool::new(false));
+        signal_hook::flag::register_conditional_default(SIGINT, ended.clone())?;
+        self.running = Some(thread::spawn(move || {
+            let code = child.wait()?.code();
+            ended.store(true, Ordering::SeqCst);
+            let shell_failed = [CANNOT_EXECUTE, NOT_FOUND].map(|code| Some(code.into())).contains(&code);
+            ensure!(!shell_failed, "cannot start the pager {setting}");
+            Ok(())
+        }));
+        Ok(())
+    }
+}
+
+impl Write for Pager {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(setting) = self.pending.take() {
+            match start(&setting) {
+                Ok(child) => self.attach(child, setting)?,
+                Err(error) => eprintln!("nterse: cannot start the pager {setting}: {error}"),
+            }
         }
-    };
-    // Ctrl-C is the pager's. If we ended first, the shell would fight it for the terminal.
-    signal_hook::flag::register(SIGINT, Arc::default())?;
-    let written = write(pager.stdin.as_mut().expect("stdin is piped"));
-    let code = pager.wait()?.code();
-    let shell_failed = [CANNOT_EXECUTE, NOT_FOUND].map(|code| Some(code.into())).contains(&code);
-    ensure!(!shell_failed, "cannot start the pager {setting}");
-    written
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
 }
 
 /// The pager's command line, or `None` if the user set it to nothing.
