@@ -10,7 +10,7 @@ use nterse::store::{Saving, Store, check_label};
 
 const STORE_VARIABLE: &str = "NTERSE_STORE";
 /// The most that the closing `[saved: ID]` line costs, with a line end before it.
-const SAVED_LINE_TOKENS: usize = 10;
+pub const SAVED_LINE_TOKENS: usize = 10;
 
 #[derive(clap::Args, Clone)]
 pub struct StoreFlag {

@@ -5,12 +5,14 @@
 //! Messages stay raw text throughout, so whatever the proxy does not know gets through unchanged.
 
 mod child;
+mod fetch;
 mod http;
 mod json;
 mod line;
 mod message;
 mod mirror;
 mod relay;
+mod shrink;
 mod tools;
 
 use std::ffi::OsString;
@@ -31,6 +33,8 @@ use self::line::{HELD_BYTES, Line};
 use self::relay::Relay;
 use self::tools::Tools;
 use super::options::CompactFlags;
+use super::run::end_like;
+use super::save::SaveFlags;
 
 /// How long pending calls may still take once the client has closed our input.
 const DRAIN_WAIT: Duration = Duration::from_secs(5);
@@ -42,6 +46,9 @@ const STOP_WAIT: Duration = Duration::from_secs(1);
 /// fails as it starts is often gone before the client's first request arrives.
 const LAST_WORDS_WAIT: Duration = Duration::from_millis(250);
 
+const SAVE_HELP: &str =
+    "Keep the original of each compacted result, and add a tool that fetches it; a label needs the =";
+
 const EXAMPLES: &str = "\
 Examples:
   nterse mcp -- uvx netmiko-mcp
@@ -49,10 +56,13 @@ Examples:
   nterse mcp --save --max-tokens 2000 -- python3 server.py";
 
 #[derive(clap::Args)]
+#[command(mut_arg("save", |flag| flag.help(SAVE_HELP)))]
 #[command(override_usage = "nterse mcp [OPTIONS] URL\n       nterse mcp [OPTIONS] -- COMMAND...", after_help = EXAMPLES)]
 pub struct Mcp {
     #[command(flatten)]
     compact: CompactFlags,
+    #[command(flatten)]
+    save: SaveFlags,
     /// Leave structuredContent and outputSchema as they are, even where they repeat the text
     #[arg(long)]
     keep_structured: bool,
@@ -92,8 +102,11 @@ trait Server {
 impl Mcp {
     pub fn run(self) -> Result<ExitCode> {
         let (sender, endings) = mpsc::channel();
-        let tools =
-            Tools { options: self.compact.options()?, keep_structured: self.keep_structured, quiet: self.quiet };
+        let save = self.save.wanted().then(|| self.save.clone());
+        // A mistake in the store's address should stop us now, not spoil every call.
+        save.as_ref().map(|save| save.store.open()).transpose()?;
+        let options = self.compact.options()?;
+        let tools = Tools { options, save, keep_structured: self.keep_structured, quiet: self.quiet };
         let relay = Arc::new(Relay::new(tools, sender.clone()));
 
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
@@ -106,7 +119,7 @@ impl Mcp {
                 log(format_args!("cannot read from the client: {error}"));
             }
         });
-        wind_down(&*server, &relay, &endings)
+        wind_down(server, &relay, &endings).map(end_like)
     }
 
     fn start_server(&self, relay: Arc<Relay>) -> Result<(Box<dyn Server>, Forward)> {
@@ -141,15 +154,15 @@ fn forward_all(relay: &Relay, mut forward: Forward) -> Result<()> {
 }
 
 /// Waits for a reason to stop, settles the calls that are still pending, and chooses the exit status.
-fn wind_down(server: &dyn Server, relay: &Relay, endings: &Receiver<Ending>) -> Result<ExitCode> {
+fn wind_down(server: Box<dyn Server>, relay: &Relay, endings: &Receiver<Ending>) -> Result<ExitStatus> {
     let mut ending = endings.recv()?;
     let was_asked = ending != Ending::ServerGone;
     if ending == Ending::InputEnded {
         wait_until(DRAIN_WAIT, || endings.try_recv().map(|next| ending = next).is_ok() || relay.is_idle());
     }
     match ending {
-        Ending::Signal(signal) => return Ok(killed_by(signal)),
-        Ending::ClientGone => return Ok(ExitCode::SUCCESS),
+        Ending::Signal(signal) => return Ok(ExitStatus::from_raw(signal)),
+        Ending::ClientGone => return Ok(ExitStatus::default()),
         Ending::InputEnded | Ending::ServerGone => {}
     }
 
@@ -168,15 +181,11 @@ fn wind_down(server: &dyn Server, relay: &Relay, endings: &Receiver<Ending>) -> 
     match status {
         Some(status) if !status.success() => {
             log(cause);
-            Ok(status.signal().map_or(ExitCode::from(status.code().unwrap_or(1) as u8), killed_by))
+            Ok(status)
         }
         _ if calls_failed || (status.is_none() && !was_asked) => bail!(cause),
-        _ => Ok(ExitCode::SUCCESS),
+        _ => Ok(ExitStatus::default()),
     }
-}
-
-fn killed_by(signal: i32) -> ExitCode {
-    ExitCode::from(128 + signal as u8)
 }
 
 fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {

@@ -41,6 +41,13 @@ impl Relay {
     /// Notes a line from the client. Returns whether it goes on to the server.
     pub fn admit(&self, line: &[u8]) -> bool {
         let messages = Message::parse_all(line);
+        if let [request] = &messages[..]
+            && let Some(id) = request.asks()
+            && let Some(result) = self.tools.answer(request)
+        {
+            self.write(&mut io::stdout().lock(), id.response("result", result).as_bytes(), []);
+            return false;
+        }
         let requests = || messages.iter().filter_map(|message| Some((message.asks()?, message)));
         let mut pending = lock(&self.pending);
         for id in messages.iter().filter_map(Message::cancels) {

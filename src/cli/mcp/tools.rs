@@ -1,14 +1,20 @@
 //! The only changes that the proxy makes: to tool results, and to the list of tools.
 
 use anyhow::Result;
-use nterse::{Options, Report};
+use nterse::Options;
+use serde_json::Value;
 
 use super::json::{self, Edits, Json, Object};
-use super::log;
+use super::message::Message;
 use super::mirror::{self, Mirror};
+use super::shrink::{self, Shrunk};
+use super::{fetch, log};
+use crate::cli::save::SaveFlags;
 
 pub struct Tools {
     pub options: Options,
+    /// `None` without `--save`.
+    pub save: Option<SaveFlags>,
     pub keep_structured: bool,
     pub quiet: bool,
 }
@@ -16,38 +22,43 @@ pub struct Tools {
 /// What a `tools/call` request says about its result.
 #[derive(Clone)]
 pub struct ToolCall {
+    /// Escaped, for logs.
     name: String,
     command: Option<String>,
 }
 
 impl ToolCall {
     pub fn new(params: &Object) -> ToolCall {
-        ToolCall {
-            name: params.string("name").unwrap_or_default(),
-            command: params.object("arguments").string("command"),
-        }
+        let name = params.string("name").unwrap_or_default().escape_debug().to_string();
+        ToolCall { name, command: params.object("arguments").string("command") }
     }
 }
 
 /// A text block of a result.
 struct Block<'a> {
+    /// Its place among blocks of all kinds.
+    index: usize,
     quoted: Json<'a>,
     text: String,
 }
 
-/// The text that takes a block's place.
-struct Smaller {
-    quoted: String,
-    bytes: usize,
-    report: Report,
-}
-
 impl Tools {
-    pub fn edit_list(&self, result: &Object, _first_page: bool, edits: &mut Edits) {
-        let Some(tools) = result.get("tools") else { return };
+    /// The result of a request that is ours to answer.
+    pub fn answer(&self, request: &Message) -> Option<Value> {
+        let save = self.save.as_ref().filter(|_| fetch::is_called_by(request))?;
+        Some(fetch::call(&save.store, request))
+    }
+
+    pub fn edit_list(&self, result: &Object, first_page: bool, edits: &mut Edits) {
+        let Some(list) = result.get("tools").filter(|list| list.text().starts_with('[')) else { return };
+        let tools: Vec<Object> = list.items().into_iter().map(Json::object).collect();
         if !self.keep_structured {
             // A client rejects a result that lacks the structured content which this schema promises.
-            tools.items().iter().for_each(|tool| edits.remove_member(&tool.object(), "outputSchema"));
+            tools.iter().for_each(|tool| edits.remove_member(tool, "outputSchema"));
+        }
+        let is_listed = || tools.iter().any(|tool| tool.string("name").as_deref() == Some(fetch::NAME));
+        if self.save.is_some() && first_page && !is_listed() {
+            edits.append_item(list, &fetch::definition().to_string());
         }
     }
 
@@ -57,57 +68,48 @@ impl Tools {
             return;
         }
         let content = result.items("content");
-        let blocks: Vec<Block> = content.iter().filter_map(|block| Block::new(&block.object())).collect();
-        let smaller: Result<Vec<_>> = blocks.iter().map(|block| self.compact(call, block)).collect();
-        let smaller = match smaller {
-            Ok(smaller) if smaller.iter().any(Option::is_some) => smaller,
-            Ok(_) => return,
-            Err(error) => return log(format_args!("{}: not compacted: {error:#}", call.name.escape_debug())),
+        let blocks: Vec<Block> = content.iter().enumerate().filter_map(Block::new).collect();
+        let texts: Vec<&str> = blocks.iter().map(|block| block.text.as_str()).collect();
+        let shrunk = match self.shrink(call, &texts) {
+            Ok(Some(shrunk)) => shrunk,
+            Ok(None) => return,
+            Err(error) => return log(format_args!("{}: not compacted: {error:#}", call.name)),
         };
         if !self.quiet {
-            log(ledger(call, &blocks, &smaller));
+            log(format_args!("{}: {}", call.name, shrunk.ledger(&texts)));
         }
 
-        let texts: Vec<&str> = blocks.iter().map(|block| block.text.as_str()).collect();
-        let structured = result.get("structuredContent").filter(|_| !self.keep_structured);
-        match (structured.and_then(|structured| mirror::find(structured, &texts)), &smaller[..]) {
-            (Some(Mirror::Text(text)), [Some(smaller)]) => edits.replace(text, smaller.quoted.clone()),
-            (Some(_), _) => edits.remove_member(result, "structuredContent"),
-            (None, _) => {}
+        let mut joined_away = vec![false; content.len()];
+        blocks[shrunk.texts.len()..].iter().for_each(|block| joined_away[block.index] = true);
+        edits.remove_items(&content, |index| joined_away[index]);
+        for (block, text) in blocks.iter().zip(&shrunk.texts).filter(|(block, text)| block.text != **text) {
+            edits.replace(block.quoted, json::quote(text));
         }
-        for (block, smaller) in blocks.iter().zip(smaller) {
-            if let Some(smaller) = smaller {
-                edits.replace(block.quoted, smaller.quoted);
-            }
+        let structured = result.get("structuredContent").filter(|_| !self.keep_structured);
+        match structured.and_then(|structured| mirror::find(structured, &texts)) {
+            Some(Mirror::Text(copy)) => edits.replace(copy, json::quote(&shrunk.texts[0])),
+            Some(Mirror::Copy) => edits.remove_member(result, "structuredContent"),
+            None => {}
         }
     }
 
-    fn compact(&self, call: &ToolCall, block: &Block) -> Result<Option<Smaller>> {
+    fn shrink(&self, call: &ToolCall, texts: &[&str]) -> Result<Option<Shrunk>> {
         let mut options = self.options.clone();
         options.command = call.command.clone().or(options.command);
-        let compacted = nterse::compact(block.text.as_bytes(), &options)?;
-        let text = String::from_utf8(compacted.text)?;
-        let smaller = Smaller { quoted: json::quote(&text), bytes: text.len(), report: compacted.report };
-        Ok((text.len() < block.text.len() && smaller.quoted.len() < block.quoted.text().len()).then_some(smaller))
+        if let Some(save) = &self.save {
+            match shrink::and_save(texts, options.clone(), save) {
+                Err(error) => log(format_args!("{}: not saved: {error:#}", call.name)),
+                saved => return saved,
+            }
+        }
+        shrink::texts(texts, &options)
     }
 }
 
 impl<'a> Block<'a> {
-    fn new(block: &Object<'a>) -> Option<Block<'a>> {
+    fn new((index, block): (usize, &Json<'a>)) -> Option<Block<'a>> {
+        let block = block.object();
         let quoted = block.get("text").filter(|_| block.string("type").as_deref() == Some("text"))?;
-        Some(Block { quoted, text: quoted.decode()? })
+        Some(Block { index, quoted, text: quoted.decode()? })
     }
-}
-
-/// The call's arguments stay out of it, since a command can hold a password.
-fn ledger(call: &ToolCall, blocks: &[Block], smaller: &[Option<Smaller>]) -> String {
-    let before: usize = blocks.iter().map(|block| block.text.len()).sum();
-    let sizes = blocks.iter().zip(smaller).map(|(block, new)| new.as_ref().map_or(block.text.len(), |new| new.bytes));
-    let after: usize = sizes.sum();
-    let saved = (before - after) * 100 / before;
-    let mut line = format!("{}: {before} -> {after} bytes ({saved}% less)", call.name.escape_debug());
-    if let Some(family) = smaller.iter().flatten().find_map(|smaller| smaller.report.families.first()) {
-        line += &format!(", {family}");
-    }
-    line
 }

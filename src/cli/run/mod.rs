@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::filter::FilterFlags;
 use child::Wrapped;
+pub use child::end_like;
 
 /// The statuses that shells, `env` and `timeout` give for a command that did not start.
 pub const CANNOT_EXECUTE: u8 = 126;
@@ -46,6 +47,6 @@ impl Run {
             Err(error) if !crate::is_closed_pipe(&error) => eprintln!("nterse: {error:#}"),
             _ => {}
         }
-        Ok(child::end_like(status))
+        Ok(end_like(status))
     }
 }

@@ -68,6 +68,7 @@ impl Endpoint {
         let url = url.trim().parse().ok().filter(is_http);
         let url: Uri =
             url.context("the URL must start with http:// or https://; to run a command, put -- before it")?;
+        #[allow(deprecated, reason = "the other provider, aws-lc, adds minutes to a build")]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));

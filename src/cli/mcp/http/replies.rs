@@ -16,6 +16,7 @@ use crate::cli::mcp::line::{COMPACT_BYTES, HELD_BYTES, Line};
 
 /// The wait before reconnecting, unless the server names its own with `retry`.
 const RETRY_WAIT: Duration = Duration::from_secs(1);
+const SHORTEST_RETRY: Duration = Duration::from_millis(10);
 
 /// How many reconnections in a row may bring nothing before a call fails.
 const FRUITLESS_RESUMES: u32 = 3;
@@ -107,7 +108,9 @@ impl<'a> Replies<'a> {
             }
             let too_long = |_| io::Error::new(io::ErrorKind::InvalidData, format!("an event over {HELD_BYTES} bytes"));
             match event.transpose().map_err(too_long)? {
-                Some(SseEvent::Retry(milliseconds)) => self.retry = Duration::from_millis(milliseconds.into()),
+                Some(SseEvent::Retry(milliseconds)) => {
+                    self.retry = SHORTEST_RETRY.max(Duration::from_millis(milliseconds.into()))
+                }
                 Some(SseEvent::Message(event)) if event.event == "message" && !event.data.trim().is_empty() => {
                     let mut line = event.data.into_bytes();
                     join_lines(&mut line);
