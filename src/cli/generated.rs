@@ -52,7 +52,7 @@ fn topic_pages(files: &mut Files) {
 }
 
 #[test]
-#[ignore = "needs the default features; tests/integration/run calls it"]
+#[ignore = "needs the default features; shell/regenerate runs it"]
 fn generated_files_are_current() {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();

@@ -13,7 +13,7 @@ from programs import ROOT, run
 BUILD_SECONDS = 3600
 TARGET = ROOT / "target/install"
 
-pytestmark = pytest.mark.install
+pytestmark = pytest.mark.build
 
 
 def build(*command, cwd=ROOT):

@@ -42,3 +42,8 @@ def test_man_pages_format_cleanly(page):
     done = run("groff", "-k", "-t", "-man", "-Tutf8", "-P-cbou", page)
     assert done.stderr == ""
     assert f"{page.stem} " in done.stdout.split("NAME")[1]
+
+
+@pytest.mark.build
+def test_completions_and_man_pages_are_current():
+    run(SHELL / "regenerate", "--check", timeout=None)
