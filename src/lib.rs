@@ -5,12 +5,14 @@
 
 mod compactor;
 mod detect;
+mod diff;
 mod document;
 mod expand;
 mod fault;
 mod input;
 mod notation;
 mod options;
+mod outline;
 mod reader;
 mod reduce;
 mod render;
@@ -22,6 +24,7 @@ mod structure;
 mod tokens;
 
 pub use compactor::{Compacted, Compactor, compact};
+pub use diff::{Capture, Difference};
 pub use expand::expand;
 pub use options::{Options, Profile};
 pub use report::{Dropped, PassedThrough, Report};

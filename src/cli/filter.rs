@@ -10,8 +10,8 @@ use nterse::Compactor;
 
 use super::account;
 use super::feed::feed;
+use super::keep::KeepFlags;
 use super::options::CompactFlags;
-use super::save::SaveFlags;
 
 #[derive(clap::Args)]
 pub struct Filter {
@@ -24,6 +24,7 @@ pub struct Filter {
 
 impl Filter {
     pub fn run(self) -> Result<ExitCode> {
+        self.flags.keep.check(&self.files)?;
         let stdin = [PathBuf::from("-")];
         for path in if self.files.is_empty() { &stdin[..] } else { &self.files } {
             self.flags.filter(open(path)?).with_context(|| path.display().to_string())?;
@@ -38,7 +39,7 @@ pub struct FilterFlags {
     #[command(flatten)]
     pub compact: CompactFlags,
     #[command(flatten)]
-    save: SaveFlags,
+    keep: KeepFlags,
     /// Write held lines whenever the input stalls, as on a terminal
     #[arg(long)]
     follow: bool,
@@ -53,7 +54,7 @@ pub struct FilterFlags {
 impl FilterFlags {
     /// Compacts `input` to standard output.
     pub fn filter(&self, input: Box<dyn Read + Send>) -> Result<()> {
-        self.save.around(self.compact.options()?, input, |options, input, out| {
+        self.keep.around(self.compact.options()?, input, self.follow, |options, input, out| {
             let report = feed(Compactor::new(options, out), input, self.follow || io::stdout().is_terminal())?;
             let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };
             if self.stats {

@@ -1,11 +1,13 @@
 //! The command line: one file per command.
 
 mod account;
+mod diff;
 mod expand;
 mod feed;
 mod filter;
 #[cfg(test)]
 mod generated;
+mod keep;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod options;
@@ -53,6 +55,8 @@ enum Command {
     /// Stand in front of an MCP server and compact its tool results
     #[cfg(feature = "mcp")]
     Mcp(mcp::Mcp),
+    /// Show what changed between two captures, record by record
+    Diff(diff::Diff),
     /// Fetch, list and delete the originals that --save kept
     Store(store::StoreCommand),
 }
@@ -66,6 +70,7 @@ impl Cli {
             Some(Command::Expand(expand)) => expand.run(),
             #[cfg(feature = "mcp")]
             Some(Command::Mcp(mcp)) => mcp.run(),
+            Some(Command::Diff(diff)) => diff.run(),
             Some(Command::Store(store)) => store.run(),
         }
     }

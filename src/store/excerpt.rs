@@ -5,11 +5,9 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use crate::document::{Document, Kind};
-use crate::input::WINDOW_BYTES;
-use crate::notation::Encoder;
+use crate::document::Kind;
 use crate::options::Options;
-use crate::reader::{Piece, Reader};
+use crate::outline::{self, Outline, Record, parts};
 
 /// Which part of an original to fetch.
 #[derive(Clone, Debug)]
@@ -43,7 +41,7 @@ impl Excerpt {
     pub(super) fn write(&self, raw: impl Read, hints: &Options, out: &mut dyn Write) -> io::Result<bool> {
         match &self.0 {
             Part::Lines { first, last } => write_lines(BufReader::new(raw), *first, *last, out),
-            Part::Matching(regex) => write_matching(BufReader::new(raw), regex, hints, out),
+            Part::Matching(regex) => write_matching(raw, regex, hints, out),
         }
     }
 }
@@ -69,36 +67,42 @@ fn write_lines(mut raw: impl BufRead, first: u64, last: u64, out: &mut dyn Write
     Ok(found)
 }
 
-fn write_matching(mut raw: impl BufRead, regex: &Regex, hints: &Options, out: &mut dyn Write) -> io::Result<bool> {
-    let mut found = false;
-    let mut emit = |piece: Piece| {
-        let Piece::Parsed { sections, .. } = piece else { return Ok(()) };
-        for section in sections {
-            let (document, mut kept) = (&section.document, Document::default());
-            for record in document.lines.chunk_by(|_, next| next.depth > 0) {
-                let matches = |line: &crate::document::Line| match line.kind {
-                    Kind::Header => true,
-                    Kind::Row => regex.is_match(&bstr::join(" ", document.cells(line))),
-                    _ => regex.is_match(document.text(line)),
-                };
-                if record.iter().any(matches) {
-                    record.iter().for_each(|line| _ = kept.push_from(document, line));
-                    found = true;
-                }
-            }
-            let (mut encoder, mut text) = (Encoder::default(), Vec::new());
-            encoder.encode(&kept, &mut text);
-            encoder.close(&mut text);
-            out.write_all(&text)?;
+fn write_matching(raw: impl Read, regex: &Regex, hints: &Options, out: &mut dyn Write) -> io::Result<bool> {
+    let outline = Outline::read(raw, hints)?;
+    let mut kept = Vec::new();
+    let [records] = parts([outline.whole()]);
+    select(&records, regex, &mut kept);
+    out.write_all(&outline::encode(kept.iter().copied(), 0))?;
+    Ok(!kept.is_empty())
+}
+
+/// Keeps each matching record whole, below the first line of each list that it is in.
+fn select<'a>(records: &[Record<'a>], regex: &Regex, kept: &mut Vec<Record<'a>>) {
+    let several_tables = records.iter().filter(|record| record.kind() == Kind::Header).count() > 1;
+    let mut title = None;
+    for (at, &record) in records.iter().enumerate() {
+        if record.kind() == Kind::Header {
+            let above = at.checked_sub(1).map(|above| records[above]);
+            title = above.filter(|above| several_tables && !above.is_entry() && !matches(*above, regex));
         }
-        Ok(())
-    };
-    let mut reader = Reader::new(hints, WINDOW_BYTES);
-    while let held @ [_, ..] = raw.fill_buf()? {
-        reader.push(held, &mut emit)?;
-        let length = held.len();
-        raw.consume(length);
+        if !record.lines().any(|line| matches(line, regex)) {
+            continue;
+        }
+        kept.extend(title.take().filter(|_| record.is_row()));
+        let [parts] = parts([record]);
+        if record.is_list(&parts) && !matches(record, regex) {
+            kept.push(record.head());
+            select(&parts, regex, kept);
+        } else {
+            kept.push(record);
+        }
     }
-    reader.flush(&mut emit)?;
-    Ok(found)
+}
+
+/// A row is tried as one line and cell by cell, so that `^down$` finds a cell.
+fn matches(line: Record, regex: &Regex) -> bool {
+    match line.kind() {
+        Kind::Row | Kind::Header => regex.is_match(&line.plain()) || line.cells().any(|cell| regex.is_match(cell)),
+        _ => regex.is_match(line.text()),
+    }
 }

@@ -1,0 +1,143 @@
+//! The filter with `--save` or `--since`: the input is kept while the output is written.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+use nterse::store::{Saving, Snapshot, Store};
+use nterse::{Capture, Options};
+
+use super::save::{self, SAVED_LINE_TOKENS, SaveFlags};
+
+#[derive(clap::Args)]
+pub struct KeepFlags {
+    #[command(flatten)]
+    save: SaveFlags,
+    /// Print only what differs from LABEL's last snapshot, and save the input as its next
+    #[arg(long, value_name = "LABEL", value_parser = save::label, conflicts_with_all = ["save", "follow"])]
+    since: Option<String>,
+}
+
+impl KeepFlags {
+    /// Refuses FILE arguments that cannot be what was meant.
+    pub fn check(&self, files: &[std::path::PathBuf]) -> Result<()> {
+        anyhow::ensure!(self.since.is_none() || files.len() < 2, "--since takes one input");
+        match files.iter().find(|file| self.save.is_unlabelled() && !file.exists() && file.as_os_str() != "-") {
+            Some(file) => anyhow::bail!("{0}: no such file; if it is a label, write --save={0}", file.display()),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs `compact` from `input` to standard output, and keeps the input if that was asked for.
+    /// Trouble with the store is reported only once the output is delivered.
+    ///
+    /// If the reader of the output leaves, the rest of the input is still saved, unless it `is_endless`.
+    pub fn around(
+        &self,
+        mut options: Options,
+        input: Box<dyn Read + Send>,
+        is_endless: bool,
+        compact: impl FnOnce(&Options, Box<dyn Read + Send>, &mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let mut out = LineEnds { inner: io::stdout().lock(), mid_line: false };
+        if !self.save.wanted() && self.since.is_none() {
+            return compact(&options, input, &mut out);
+        }
+        let (saving, last) = match self.start(&mut options) {
+            Ok(started) => started,
+            Err(error) => {
+                return unless_closed(compact(&options, input, &mut out)).and(Err(error).context("not saved"));
+            }
+        };
+        options.fetch_hint = Some(self.save.store.fetch_command(saving.id()));
+        options.max_tokens = options.max_tokens.map(|cap| cap.saturating_sub(SAVED_LINE_TOKENS));
+        let tee = Tee(Arc::new(Mutex::new((input, Some(saving)))));
+        let written = match &last {
+            Ok(Some(last)) => write_changes(last, tee.clone(), &options, &mut out),
+            _ => compact(&options, Box::new(tee.clone()), &mut out),
+        };
+        if is_endless {
+            written?
+        } else {
+            unless_closed(written)?
+        }
+        let snapshot = tee.finish().context("not saved")?;
+        let line_end = if out.mid_line { "\n" } else { "" };
+        writeln!(out, "{line_end}[saved: {}]", snapshot.id())?;
+        last.map(drop).context("not compared")
+    }
+
+    /// Starts the snapshot, and reads the one that `--since` compares with. A poll keeps that one's hints.
+    fn start(&self, options: &mut Options) -> io::Result<(Saving, io::Result<Option<Capture>>)> {
+        let Some(label) = &self.since else { return Ok((self.save.start(options)?, Ok(None))) };
+        let store = self.save.store.open()?;
+        let last = read_last(&store, label, options);
+        Ok((store.save(Some(label), options)?, last))
+    }
+}
+
+fn read_last(store: &Store, label: &str, options: &mut Options) -> io::Result<Option<Capture>> {
+    let last = match store.find(label) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        found => found?,
+    };
+    *options = last.hints(options);
+    Capture::read(store.read(&last)?, options).map(Some)
+}
+
+fn write_changes(last: &Capture, input: impl Read, options: &Options, out: &mut dyn Write) -> Result<()> {
+    Ok(last.diff(&Capture::read(input, options)?).write(out)?)
+}
+
+fn unless_closed(written: Result<()>) -> Result<()> {
+    written.or_else(|error| if crate::is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Copies what is read into a snapshot. It is shared because a live stream is read on another thread.
+#[derive(Clone)]
+struct Tee(Arc<Mutex<TeeEnds>>);
+
+type TeeEnds = (Box<dyn Read + Send>, Option<Saving>);
+
+impl Tee {
+    /// Reads whatever is left, and publishes the snapshot.
+    fn finish(mut self) -> Result<Snapshot> {
+        io::copy(&mut self, &mut io::sink())?;
+        let saving = self.lock().1.take().context("the input could not be read")?;
+        Ok(saving.finish()?)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TeeEnds> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Read for Tee {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (input, saving) = &mut *self.lock();
+        let count = input.read(buffer).inspect_err(|error| {
+            // A snapshot with a hole in it must not pass for the original.
+            saving.take_if(|_| error.kind() != ErrorKind::Interrupted);
+        })?;
+        saving.as_mut().map_or(Ok(()), |saving| saving.write_all(&buffer[..count]))?;
+        Ok(count)
+    }
+}
+
+/// Remembers whether the output stopped inside a line.
+struct LineEnds<W> {
+    inner: W,
+    mid_line: bool,
+}
+
+impl<W: Write> Write for LineEnds<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.inner.write(bytes)?;
+        self.mid_line = bytes[..count].last().map_or(self.mid_line, |&last| last != b'\n');
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds a label in a line or a header, and the value that it labels.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::duration::Duration;
+
+/// A label as lower-case words, however it was spelt: `Up/Down`, `up_down` or `upDown`.
+pub struct Phrase(String);
+
+impl Phrase {
+    /// A unit in brackets, as in `Age (min)`, is left out.
+    pub fn new(label: &[u8]) -> Phrase {
+        let label = label.strip_suffix(b")").and_then(|rest| Some(&rest[..rest.rfind_byte(b'(')?])).unwrap_or(label);
+        let mut words = String::from(" ");
+        let mut last = b' ';
+        for &byte in label.iter().chain(b" ") {
+            let is_letter = byte.is_ascii_alphanumeric();
+            if (!is_letter || (byte.is_ascii_uppercase() && last.is_ascii_lowercase())) && !words.ends_with(' ') {
+                words.push(' ');
+            }
+            words.extend(is_letter.then(|| char::from(byte.to_ascii_lowercase())));
+            last = byte;
+        }
+        Phrase(words)
+    }
+
+    pub fn has_any(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.ends_of(phrase).next().is_some())
+    }
+
+    pub fn ends_with_any(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.ends_of(phrase).any(|end| end + 1 == self.0.len()))
+    }
+
+    fn ends_of(&self, phrase: &str) -> impl Iterator<Item = usize> {
+        let is_whole =
+            |&(start, end): &(usize, usize)| self.0[..start].ends_with(' ') && self.0[end..].starts_with(' ');
+        self.0.match_indices(phrase).map(|(start, found)| (start, start + found.len())).filter(is_whole).map(|at| at.1)
+    }
+}
+
+/// Whether a spec's `label` names `column`, or the last key of a column such as `timers.hold`.
+pub fn names_column(label: &str, column: &[u8]) -> bool {
+    let wanted = Phrase::new(label.as_bytes()).0;
+    [column, column.rsplit_str(".").next().unwrap_or(column)].iter().any(|name| Phrase::new(name).0 == wanted)
+}
+
+/// `label` without the marks and small words that join it to its value.
+pub fn trim(label: &[u8]) -> &[u8] {
+    let label = label.trim_with(|c| " \t:=(\"".contains(c));
+    label.strip_suffix(b" is").unwrap_or(label)
+}
+
+/// Whether `at` is outside any word, number or address.
+pub fn starts_value(text: &[u8], at: usize) -> bool {
+    match text[..at] {
+        [.., letter, b':'] => letter.is_ascii_alphabetic() && !text[..at - 1].ends_with(b":"),
+        [.., last] => b" \t=(,\"".contains(&last),
+        [] => true,
+    }
+}
+
+/// Where the values of `label` are in `text`, as in `Age: 12`, `age is 3w0d` or `633 packets/sec`.
+pub fn values<'a>(label: &'a str, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
+    let label = label.as_bytes();
+    let in_word = |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+    let first = label.first().copied().unwrap_or_default();
+    let starts = memchr::memchr2_iter(first.to_ascii_lowercase(), first.to_ascii_uppercase(), text);
+    starts
+        .map(move |start| start..start + label.len())
+        .filter(move |at| text.get(at.clone()).is_some_and(|found| found.eq_ignore_ascii_case(label)))
+        .filter(move |at| !in_word(at.start.checked_sub(1)) && !in_word(Some(at.end)))
+        .filter_map(move |at| {
+            // A line that starts with a figure puts each count before its label.
+            let counts_first = text[0].is_ascii_digit() && text[at.end..].trim_start().first() != Some(&b':');
+            let (before, after) = (figure_before(text, at.start), value_after(text, at.clone()));
+            if counts_first && !text[..at.start].ends_with(b", ") { before.or(after) } else { after.or(before) }
+        })
+}
+
+fn figure_before(text: &[u8], label: usize) -> Option<Range<usize>> {
+    let before = text[..label].strip_suffix(b" ")?;
+    let start = before.rfind_byteset(" (").map_or(0, |gap| gap + 1);
+    Duration::parse(&before[start..]).filter(|found| start + found.length == before.len())?;
+    Some(start..before.len())
+}
+
+fn value_after(text: &[u8], label: Range<usize>) -> Option<Range<usize>> {
+    let mut rest = text[label.end..].trim_start_with(|c| " \t:=".contains(c));
+    let is_marked = text[label.end..text.len() - rest.len()].find_byteset(":=").is_some();
+    for link in ["is ", "in ", "for ", "was "] {
+        rest = rest.strip_prefix(link.as_bytes()).unwrap_or(rest);
+    }
+    let start = text.len() - rest.len();
+    let word = rest.find_byteset(" ,;)").unwrap_or(rest.len());
+    let length = match Duration::parse(rest) {
+        Some(time) => time.length.max(word),
+        None if is_marked && label.start == 0 => clause_length(rest),
+        None if is_marked || rest.first().is_some_and(u8::is_ascii_digit) => word,
+        None => 0,
+    };
+    (length > 0).then_some(start..start + length)
+}
+
+/// Up to the next comma, or the word that starts the next label.
+fn clause_length(text: &[u8]) -> usize {
+    let clause = &text[..text.find(", ").unwrap_or(text.len())];
+    match clause.find(": ") {
+        Some(_) => clause.find_byte(b' ').unwrap_or(clause.len()),
+        None => clause.len(),
+    }
+}

@@ -1,0 +1,207 @@
+//! Finds the values that change by themselves: those that a spec names, and plain ages and timers.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::duration::Duration;
+use super::labels::{self, Phrase};
+use crate::document::Kind;
+use crate::outline::words::{self, has_digit};
+use crate::outline::{Form, Record, Setting};
+
+/// Labels of times that only grow, unless something restarted.
+const RISING: [&str; 15] = [
+    "uptime",
+    "up time",
+    "up down",
+    "updown",
+    "up for",
+    "down for",
+    "flapped",
+    "last flap",
+    "last change",
+    "last changed",
+    "state change",
+    "last reset",
+    "last clearing",
+    "since",
+    "elapsed",
+];
+/// Labels of times that run down, or start again, when all is well.
+const CYCLING: [&str; 17] = [
+    "age",
+    "expire",
+    "expires",
+    "expiry",
+    "dead time",
+    "due in",
+    "remaining",
+    "last input",
+    "last output",
+    "last read",
+    "last write",
+    "last update",
+    "last heard",
+    "last received",
+    "last sent",
+    "lsp holdtime",
+    "lsp lifetime",
+];
+/// Words that make a time a setting.
+const FIXED: [&str; 10] =
+    ["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
+/// Labels under which even a number with no unit is a time.
+const COUNTED: [&str; 6] = ["age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
+/// How devices begin the lines that tell when a command ran.
+const CLOCK_LINES: [&str; 5] = ["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
+/// How far into a command's output such a line may be.
+const CLOCK_LINE_REACH: usize = 4;
+/// How far back from a value its label is looked for.
+const LABEL_BYTES: usize = 64;
+
+/// A volatile value in a line.
+pub struct Timer<'a> {
+    pub range: Range<usize>,
+    pub name: &'a [u8],
+    /// A step back means that something restarted.
+    rises: bool,
+}
+
+impl Timer<'_> {
+    /// Whether going from `old` to `new` is only time passing.
+    pub fn explains(&self, old: &[u8], new: &[u8]) -> bool {
+        let step = Duration::parse(old).zip(Duration::parse(new));
+        !self.rises || step.is_some_and(|(old, new)| !new.is_less_than(old))
+    }
+}
+
+/// How much of a column's cells is volatile.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Column {
+    Steady,
+    Whole,
+    /// A leading duration, which may have no unit if `bare`.
+    Time {
+        rises: bool,
+        bare: bool,
+    },
+}
+
+impl Column {
+    pub fn all(setting: &Setting) -> Vec<Column> {
+        let declared = setting.spec.as_ref().map_or(&[][..], |spec| &spec.volatile);
+        let column = |name: &Vec<u8>| {
+            let phrase = Phrase::new(name);
+            match (declared.iter().any(|label| labels::names_column(label, name)), rises(&phrase)) {
+                (true, _) if phrase.has_any(&RISING) => Column::Time { rises: true, bare: true },
+                (true, _) => Column::Whole,
+                (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(&COUNTED) },
+                (false, None) => Column::Steady,
+            }
+        };
+        setting.columns.iter().map(column).collect()
+    }
+
+    /// The volatile start of `cell`, which lies at `start` in its line.
+    pub fn timer<'a>(self, name: &'a [u8], cell: &[u8], start: usize) -> Option<Timer<'a>> {
+        let (length, rises) = match self {
+            Column::Steady => return None,
+            Column::Whole => (Some(cell.len()).filter(|&length| length > 0)?, false),
+            Column::Time { rises, bare } => (time_length(cell, bare)?, rises),
+        };
+        Some(Timer { range: start..start + length, name, rises })
+    }
+}
+
+/// Whether a label names a time that only grows, or `None` if it names no running time at all.
+fn rises(label: &Phrase) -> Option<bool> {
+    let (rising, cycling) = (label.has_any(&RISING), label.has_any(&CYCLING));
+    ((rising || cycling) && !label.has_any(&FIXED)).then_some(rising)
+}
+
+/// The length of the duration that `text` starts with, or of a pair such as `00:10:02/00:02:51`.
+fn time_length(text: &[u8], bare: bool) -> Option<usize> {
+    let quote = usize::from(text.starts_with(b"\""));
+    let length = quote + Duration::parse(&text[quote..]).filter(|time| bare || !time.is_bare)?.length;
+    let second = text[length..].strip_prefix(b"/").and_then(Duration::parse);
+    Some(length + second.map_or(0, |second| 1 + second.length))
+}
+
+/// The volatile values of a line that is not in a table, in order.
+pub fn in_text(line: Record) -> Vec<Timer> {
+    let text = line.text();
+    if line.lines_before() < CLOCK_LINE_REACH && line.form() != Form::Tree && is_clock_line(text.trim_ascii()) {
+        return vec![Timer { range: 0..text.len(), name: b"clock", rises: false }];
+    }
+    let mut timers = Vec::new();
+    for label in line.setting().spec.iter().flat_map(|spec| &spec.volatile) {
+        let found = labels::values(label, text).map(|range| (range, Phrase::new(label.as_bytes()).has_any(&RISING)));
+        timers.extend(found.map(|(range, rises)| Timer { range, name: label.as_bytes(), rises }));
+    }
+    if line.form() != Form::Verbatim && line.kind() != Kind::Header {
+        plain_timers(text, &mut timers);
+    }
+    timers.sort_by_key(|timer| timer.range.start);
+    timers.dedup_by(|next, last| next.range.start < last.range.end);
+    timers
+}
+
+fn is_clock_line(text: &[u8]) -> bool {
+    let is_date_part = |word: &[u8]| has_digit(word) || (word.len() <= 5 && word[0].is_ascii_uppercase());
+    let is_weekday = |word: &[u8]| matches!(word, b"Mon" | b"Tue" | b"Wed" | b"Thu" | b"Fri" | b"Sat" | b"Sun");
+    let mut words = words::split(text);
+    CLOCK_LINES.iter().any(|opening| text.starts_with(opening.as_bytes()))
+        || (text.contains(&b':')
+            && words.clone().count() <= 6
+            && words.clone().any(is_weekday)
+            && words.all(is_date_part))
+}
+
+fn plain_timers<'a>(text: &'a [u8], timers: &mut Vec<Timer<'a>>) {
+    let (mut at, mut clause) = (0, 0);
+    while at < text.len() {
+        if !(text[at].is_ascii_digit() || text[at] == b'P') || !labels::starts_value(text, at) {
+            clause = if b",;".contains(&text[at]) { at + 1 } else { clause };
+            at += 1;
+            continue;
+        }
+        let Some(time) = Duration::parse(&text[at..]) else {
+            at += 1;
+            continue;
+        };
+        let label = labels::trim(&text[clause.max(at.saturating_sub(LABEL_BYTES))..at]);
+        let timer = name_timer(text, label, at..at + time.length, time.is_bare);
+        at = timer.as_ref().map_or(at + time.length, |timer| timer.range.end);
+        clause = at;
+        timers.extend(timer);
+    }
+}
+
+/// The timer at `range`, if the words around it show it to be one.
+fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bool) -> Option<Timer<'a>> {
+    let (before, after) = (&text[range.start.saturating_sub(2 * LABEL_BYTES)..range.start], &text[range.end..]);
+    let timer = |name, rises| {
+        let length = time_length(&text[range.start..], true)?;
+        Some(Timer { range: range.start..range.start + length, name, rises })
+    };
+    if is_bare {
+        // Most numbers are counters, so this test is kept cheap.
+        let phrase = label.last().is_some_and(|last| b"eE".contains(last)).then(|| Phrase::new(label))?;
+        return timer(label, rises(&phrase).filter(|_| phrase.ends_with_any(&COUNTED))?);
+    }
+    if after.starts_with(b" ago") || after.starts_with(b" AGO") {
+        let event = Phrase::new(before);
+        return timer(if has_digit(label) || label.is_empty() { b"time ago" } else { label }, event.has_any(&RISING));
+    }
+    if label.is_empty() || label.ends_with(b"]") {
+        let is_route = ["via ", "connected", "summary", "] "].iter().any(|mark| before.contains_str(mark));
+        // RIP refreshes each route twice a minute.
+        return timer(b"route age", !text.starts_with(b"R ")).filter(|_| is_route);
+    }
+    if label == b"output" && before.contains_str("Last input") {
+        return timer(b"Last output", false);
+    }
+    // After a date it is a time of day, which says when something happened.
+    timer(label, rises(&Phrase::new(label)).filter(|_| !words::split(label).last().is_some_and(words::is_figure))?)
+}
