@@ -22,6 +22,7 @@ mod spec;
 pub mod store;
 mod structure;
 mod tokens;
+mod tree;
 
 pub use compactor::{Compacted, Compactor, compact};
 pub use diff::{Capture, Difference};

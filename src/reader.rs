@@ -6,11 +6,12 @@ use std::sync::Arc;
 use crate::detect::Detector;
 use crate::document::Document;
 use crate::fault;
-use crate::input::{Decoder, Window, Windows};
+use crate::input::{Decoder, WINDOW_BYTES, Window, Windows};
 use crate::options::Options;
 use crate::report::{Dropped, PassedThrough, note};
 use crate::spec::Spec;
 use crate::structure::Parser;
+use crate::tree::{self, Part, Sequel, Splitter, Tree};
 
 /// One command's output, or the part of it in one window.
 pub struct Section {
@@ -37,16 +38,18 @@ pub type Emit<'e> = &'e mut dyn FnMut(Piece) -> io::Result<()>;
 
 pub struct Reader {
     decoder: Decoder,
+    splitter: Splitter,
     text: TextReader,
 }
 
 impl Reader {
     pub fn new(options: &Options, window_bytes: usize) -> Reader {
-        Reader { decoder: Decoder::new(window_bytes), text: TextReader::new(options, window_bytes) }
+        let text = TextReader::new(options, window_bytes);
+        Reader { decoder: Decoder::new(window_bytes), splitter: Splitter::default(), text }
     }
 
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
-        self.decoder.push(bytes, &mut |bytes| self.text.push(bytes, emit))
+        self.decoder.push(bytes, &mut |bytes| self.splitter.push(bytes, &mut |part| self.text.take(part, emit)))
     }
 
     /// Ends the input, and emits all that is held.
@@ -60,8 +63,11 @@ impl Reader {
     }
 
     fn release(&mut self, last: bool, emit: Emit) -> io::Result<()> {
-        self.decoder.flush(last, &mut |bytes| self.text.push(bytes, emit))?;
-        self.text.flush(last, emit)
+        let sequel = if last { Sequel::Nothing } else { Sequel::Stalled };
+        let take = &mut |part: Part| self.text.take(part, emit);
+        self.decoder.flush(last, &mut |bytes| self.splitter.push(bytes, take))?;
+        self.splitter.release(sequel, take)?;
+        self.text.windows.flush(last, &mut |window| self.text.sections.read(window, sequel, emit))
     }
 }
 
@@ -73,37 +79,73 @@ struct TextReader {
 
 impl TextReader {
     fn new(options: &Options, window_bytes: usize) -> TextReader {
-        let sections = Sections { detector: Detector::new(options), parser: Parser::default() };
+        let sections = Sections::new(options);
         TextReader { windows: Windows::new(window_bytes), sections }
     }
 
-    fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
-        self.windows.push(bytes, &mut |window| emit(self.sections.read(window)))
-    }
-
-    fn flush(&mut self, last: bool, emit: Emit) -> io::Result<()> {
-        self.windows.flush(last, &mut |window| emit(self.sections.read(window)))
+    fn take(&mut self, part: Part, emit: Emit) -> io::Result<()> {
+        let read = &mut |window: Window| self.sections.read(window, Sequel::Stalled, emit);
+        match part {
+            Part::Text(bytes) => return self.windows.push(bytes, read),
+            _ => self.windows.flush(true, read)?,
+        }
+        match part {
+            Part::Tree(tree) if self.windows.is_binary() => emit(Piece::Opaque(tree.raw, PassedThrough::Binary)),
+            part => emit(self.sections.read_part(part)),
+        }
     }
 }
 
 struct Sections {
+    options: Options,
     detector: Detector,
     parser: Parser,
 }
 
 impl Sections {
-    fn read<'a>(&mut self, window: Window<'a>) -> Piece<'a> {
+    fn new(options: &Options) -> Sections {
+        Sections { options: options.clone(), detector: Detector::new(options), parser: Parser::default() }
+    }
+
+    fn read(&mut self, window: Window, sequel: Sequel, emit: Emit) -> io::Result<()> {
         match window {
-            Window::Text { raw, clean } => fault::contain(|| self.parse(raw, clean)).unwrap_or_else(|| {
-                self.parser = Parser::default();
-                Piece::Opaque(raw, PassedThrough::Fault)
-            }),
+            // Colours and pager prompts hide a document until they are undone.
+            Window::Text { raw, clean } if raw.len() != clean.len() && tree::has_document(clean) => {
+                tree::split(clean, sequel, &mut |part| emit(with_artefacts_noted(self.read_part(part))))
+            }
+            Window::Text { raw, clean } => emit(self.contain(raw, |sections| sections.parse(raw, clean))),
             Window::Live { line, unseen } => {
                 self.detector.observe(line);
-                Piece::Opaque(unseen, PassedThrough::NotSmaller)
+                emit(Piece::Opaque(unseen, PassedThrough::NotSmaller))
             }
-            Window::Opaque(raw, why) => Piece::Opaque(raw, why),
+            Window::Opaque(raw, why) => emit(Piece::Opaque(raw, why)),
         }
+    }
+
+    fn read_part<'a>(&mut self, part: Part<'a>) -> Piece<'a> {
+        match part {
+            Part::Text(clean) => self.contain(clean, |sections| sections.parse(clean, clean)),
+            Part::Tree(tree) => self.contain(tree.raw, |sections| sections.parse_tree(tree)),
+            Part::OverLimit(raw) => Piece::Opaque(raw, PassedThrough::OverLimit),
+        }
+    }
+
+    fn contain<'a>(&mut self, raw: &'a [u8], parse: impl FnOnce(&mut Self) -> Piece<'a>) -> Piece<'a> {
+        fault::contain(|| parse(self)).unwrap_or_else(|| {
+            self.parser = Parser::default();
+            Piece::Opaque(raw, PassedThrough::Fault)
+        })
+    }
+
+    fn parse_tree<'a>(&mut self, mut tree: Tree<'a>) -> Piece<'a> {
+        // No table goes on past a tree.
+        self.parser = Parser::default();
+        let (raw, mut dropped) = (tree.raw, vec![Dropped::Padding]);
+        tree.read_outputs(self.options.command.as_deref(), &mut |text, command| {
+            let options = Options { command: command.map(str::to_owned), ..self.options.clone() };
+            read_whole(text.as_bytes(), &options, &mut dropped)
+        });
+        Piece::Parsed { raw, clean: raw, sections: tree.into_sections(), dropped }
     }
 
     fn parse<'a>(&mut self, raw: &'a [u8], clean: &'a [u8]) -> Piece<'a> {
@@ -119,4 +161,25 @@ impl Sections {
         });
         Piece::Parsed { raw, clean, sections: sections.collect(), dropped }
     }
+}
+
+fn with_artefacts_noted(mut piece: Piece) -> Piece {
+    if let Piece::Parsed { dropped, .. } = &mut piece {
+        note(dropped, Dropped::TerminalArtefacts);
+    }
+    piece
+}
+
+/// The sections of device output from within a tree, unless some of it is not text.
+fn read_whole(text: &[u8], options: &Options, all_dropped: &mut Vec<Dropped>) -> Option<Vec<Section>> {
+    let (mut windows, mut reader, mut all) = (Windows::new(WINDOW_BYTES), Sections::new(options), Vec::new());
+    let read = &mut |window: Window| {
+        let Window::Text { raw, clean } = window else { return Err(io::ErrorKind::InvalidData.into()) };
+        if let Piece::Parsed { sections, dropped, .. } = reader.parse(raw, clean) {
+            all.extend(sections);
+            dropped.into_iter().for_each(|drop| note(all_dropped, drop));
+        }
+        Ok(())
+    };
+    windows.push(text, read).and_then(|()| windows.flush(true, read)).ok().map(|()| all)
 }

@@ -83,6 +83,10 @@ impl Windows {
         self.emit_live(self.held.len(), emit)
     }
 
+    pub fn is_binary(&self) -> bool {
+        self.state == State::Binary
+    }
+
     /// Deals with what is held up to the first whole line of text. Returns whether that was all of it.
     fn settle(&mut self, emit: Emit) -> io::Result<bool> {
         let first_line = self.held.find_byte(b'\n').map(|newline| newline + 1);

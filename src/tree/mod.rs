@@ -1,0 +1,120 @@
+//! JSON, XML and Ansible results as documents, and back.
+//!
+//! [`split`] finds a document in the input, [`syntax`] reads it into a [`Value`], [`device`] hands
+//! the device output within it to the text stages, and [`lines`] writes the rest as document lines.
+
+mod device;
+mod lines;
+mod split;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod value;
+
+use std::io::{self, Write};
+
+pub use self::device::ReadText;
+pub use self::lines::{Form, Opening, PlainText, read};
+pub use self::split::{MAX_DOCUMENT_BYTES, Part, Sequel, Splitter, has_document, split};
+pub use self::value::Value;
+use crate::document::{Document, Kind};
+use crate::reader::Section;
+
+/// A document of the input, or a part of a long one.
+pub struct Tree<'a> {
+    /// Its whole lines, with `lead` and `trailer`.
+    pub raw: &'a [u8],
+    /// What stands before it on its first line, such as `ok: [sw1] =>`.
+    lead: &'a [u8],
+    form: Form,
+    root: Value<'a>,
+    trailer: &'static [u8],
+    /// Nothing follows it, so it needs no note to end it.
+    is_last: bool,
+}
+
+impl Tree<'_> {
+    /// Replaces the strings that hold device output with what `read` makes of them.
+    pub fn read_outputs(&mut self, command: Option<&str>, read: ReadText) {
+        device::read_outputs(&mut self.root, command, !self.lead.is_empty(), read);
+    }
+
+    /// The tree's lines. Device output has sections of its own, in their places among them.
+    pub fn into_sections(mut self) -> Vec<Section> {
+        let mut document = Document::default();
+        if !self.lead.is_empty() {
+            document.push_text(Kind::Exact, 0, self.lead);
+        }
+        let places = lines::write(self.form, &mut self.root, &mut document);
+        if !self.is_last || !self.trailer.is_empty() {
+            document.push_text(Kind::Note, 0, self.form.end_note().as_bytes());
+        }
+        if !self.trailer.is_empty() {
+            document.push_text(Kind::Exact, 0, self.trailer);
+        }
+        if places.is_empty() {
+            return vec![section(document)];
+        }
+
+        let mut outputs = Vec::new();
+        take_outputs(self.root, &mut outputs);
+        let (mut sections, mut start) = (Vec::new(), 0);
+        let lines_until = |start: usize, end: usize| {
+            let mut part = Document::default();
+            part.strict_tables = true;
+            document.lines[start..end].iter().for_each(|line| _ = part.push_from(&document, line));
+            section(part)
+        };
+        for ((end, depth), output) in places.into_iter().zip(outputs).filter(|(_, output)| !output.is_empty()) {
+            sections.push(lines_until(start, end));
+            for mut section in output {
+                section.document.lines.iter_mut().for_each(|line| line.depth = line.depth.saturating_add(depth));
+                sections.push(section);
+            }
+            start = end;
+        }
+        sections.push(lines_until(start, document.lines.len()));
+        sections
+    }
+}
+
+fn section(document: Document) -> Section {
+    Section { command: None, spec: None, continued: false, document }
+}
+
+fn take_outputs(value: Value, outputs: &mut Vec<Vec<Section>>) {
+    match value {
+        Value::Output(output) => outputs.push(output.sections),
+        Value::List(items) => items.into_iter().for_each(|item| take_outputs(item, outputs)),
+        Value::Object(members) => members.into_iter().for_each(|(_, value)| take_outputs(value, outputs)),
+        _ => {}
+    }
+}
+
+/// Writes `root` in the syntax that it came in. A part of a long list has only its own brackets and
+/// commas, so that the parts, compacted or not, join into one list.
+fn write_source(form: Form, root: &Value, out: &mut impl Write) -> io::Result<()> {
+    let (open, separator, close) = match form {
+        Form::Xml => return syntax::xml::write(root.members(), 0, out),
+        Form::Json => {
+            serde_json::to_writer_pretty(&mut *out, root)?;
+            return out.write_all(b"\n");
+        }
+        Form::JsonLines => ("", "\n", "\n"),
+        Form::ListBegins => ("[\n", ",\n", ",\n"),
+        Form::ListContinues => ("", ",\n", ",\n"),
+        Form::ListEnds => ("", ",\n", "\n]\n"),
+    };
+    for (index, item) in root.items().iter().enumerate() {
+        out.write_all(if index == 0 { open } else { separator }.as_bytes())?;
+        serde_json::to_writer(&mut *out, item)?;
+    }
+    out.write_all(close.as_bytes())
+}
+
+/// If line `note` opens a tree, writes it in the syntax that it came in and returns the line after
+/// it. `document` must hold all of it: up to its end note, or else to the end of the input.
+pub fn expand(document: &Document, note: usize, plain: PlainText, out: &mut impl Write) -> io::Result<Option<usize>> {
+    let Some((form, root, next)) = read(document, note, plain) else { return Ok(None) };
+    write_source(form, &root, out).map(|()| Some(next))
+}
