@@ -56,10 +56,11 @@ impl<'a> List<'a> {
         items.into_iter().map(|(_, token, at)| (at, Token(token))).unzip()
     }
 
-    /// Whether a row stands at `at`, and no row from there on in its run has a partner.
-    pub fn has_unpaired_rows(&self, at: usize) -> bool {
-        let mut run = (at..self.records.len()).take_while(|&next| self.runs[next] == self.runs[at]);
-        self.records.get(at).is_some_and(|first| first.is_row()) && run.all(|next| self.partners[next].is_none())
+    /// Whether the record at `at` is a header, with rows of which none has a partner.
+    pub fn heads_unpaired_rows(&self, at: usize) -> bool {
+        let mut rows = (at + 1..self.records.len()).take_while(|&next| self.records[next].is_row()).peekable();
+        let is_header = self.records[at].kind() == Kind::Header && !self.records[at].has_parts();
+        is_header && rows.peek().is_some() && rows.all(|row| self.partners[row].is_none())
     }
 
     fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {

@@ -218,11 +218,12 @@ fn name(text: &[u8]) -> u64 {
     hash_all(opening.take(length).map(bare))
 }
 
-/// A line's words up to its colon, or else its first word.
+/// A line's words up to its colon, or else its first word. A count's label is the words after it.
 fn label(text: &[u8]) -> u64 {
     let colon = text.iter().position(|byte| b":=".contains(byte)).filter(|&at| !has_digit(&text[..at]));
-    match colon {
-        Some(at) => hash_all(words::split(&text[..at])),
-        None => hash(words::split(text).next().filter(|word| !is_figure(word))),
+    match (colon, words::split(text).next()) {
+        (Some(at), _) => hash_all(words::split(&text[..at])),
+        (None, Some(first)) if is_figure(first) => hash_all(words::split(text).filter(|word| !is_figure(word))),
+        (None, first) => hash(first),
     }
 }

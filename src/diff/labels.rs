@@ -53,6 +53,14 @@ pub fn trim(label: &[u8]) -> &[u8] {
     label.strip_suffix(b" is").unwrap_or(label)
 }
 
+/// The end of `label` that is its own, and not part of the field before it.
+pub fn last_words(label: &[u8]) -> &[u8] {
+    const MAX_WORDS: usize = 4;
+    let after_field = label.rfind_byteset(":)").filter(|at| at + 1 < label.len()).map_or(0, |at| at + 1);
+    let after_word = label.rfind_iter(" ").nth(MAX_WORDS - 1).unwrap_or(0);
+    label[after_field.max(after_word)..].trim_with(|c| " .-".contains(c))
+}
+
 /// Whether `at` is outside any word, number or address.
 pub fn starts_value(text: &[u8], at: usize) -> bool {
     match text[..at] {

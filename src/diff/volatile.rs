@@ -11,7 +11,7 @@ use crate::outline::words::{self, has_digit};
 use crate::outline::{Form, Record, Setting};
 
 /// Labels of times that only grow, unless something restarted.
-const RISING: [&str; 15] = [
+const RISING: &[&str] = &[
     "uptime",
     "up time",
     "up down",
@@ -29,11 +29,10 @@ const RISING: [&str; 15] = [
     "elapsed",
 ];
 /// Labels of times that run down, or start again, when all is well.
-const CYCLING: [&str; 17] = [
+const CYCLING: &[&str] = &[
     "age",
     "expire",
     "expires",
-    "expiry",
     "dead time",
     "due in",
     "remaining",
@@ -49,12 +48,11 @@ const CYCLING: [&str; 17] = [
     "lsp lifetime",
 ];
 /// Words that make a time a setting.
-const FIXED: [&str; 10] =
-    ["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
+const FIXED: &[&str] = &["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
 /// Labels under which even a number with no unit is a time.
-const COUNTED: [&str; 6] = ["age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
+const COUNTED: &[&str] = &["holdtime rcvd", "age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
 /// How devices begin the lines that tell when a command ran.
-const CLOCK_LINES: [&str; 5] = ["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
+const CLOCK_LINES: &[&str] = &["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
 /// How far into a command's output such a line may be.
 const CLOCK_LINE_REACH: usize = 4;
 /// How far back from a value its label is looked for.
@@ -94,9 +92,9 @@ impl Column {
         let column = |name: &Vec<u8>| {
             let phrase = Phrase::new(name);
             match (declared.iter().any(|label| labels::names_column(label, name)), rises(&phrase)) {
-                (true, _) if phrase.has_any(&RISING) => Column::Time { rises: true, bare: true },
+                (true, _) if phrase.has_any(RISING) => Column::Time { rises: true, bare: true },
                 (true, _) => Column::Whole,
-                (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(&COUNTED) },
+                (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(COUNTED) },
                 (false, None) => Column::Steady,
             }
         };
@@ -116,8 +114,8 @@ impl Column {
 
 /// Whether a label names a time that only grows, or `None` if it names no running time at all.
 fn rises(label: &Phrase) -> Option<bool> {
-    let (rising, cycling) = (label.has_any(&RISING), label.has_any(&CYCLING));
-    ((rising || cycling) && !label.has_any(&FIXED)).then_some(rising)
+    let (rising, cycling) = (label.has_any(RISING), label.has_any(CYCLING));
+    ((rising || cycling) && !label.has_any(FIXED)).then_some(rising)
 }
 
 /// The length of the duration that `text` starts with, or of a pair such as `00:10:02/00:02:51`.
@@ -136,11 +134,12 @@ pub fn in_text(line: Record) -> Vec<Timer> {
     }
     let mut timers = Vec::new();
     for label in line.setting().spec.iter().flat_map(|spec| &spec.volatile) {
-        let found = labels::values(label, text).map(|range| (range, Phrase::new(label.as_bytes()).has_any(&RISING)));
+        let found = labels::values(label, text).map(|range| (range, Phrase::new(label.as_bytes()).has_any(RISING)));
         timers.extend(found.map(|(range, rises)| Timer { range, name: label.as_bytes(), rises }));
     }
     if line.form() != Form::Verbatim && line.kind() != Kind::Header {
         plain_timers(text, &mut timers);
+        timers.extend(lsp_lifetime(text));
     }
     timers.sort_by_key(|timer| timer.range.start);
     timers.dedup_by(|next, last| next.range.start < last.range.end);
@@ -188,20 +187,35 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     if is_bare {
         // Most numbers are counters, so this test is kept cheap.
         let phrase = label.last().is_some_and(|last| b"eE".contains(last)).then(|| Phrase::new(label))?;
-        return timer(label, rises(&phrase).filter(|_| phrase.ends_with_any(&COUNTED))?);
+        return timer(labels::last_words(label), rises(&phrase).filter(|_| phrase.ends_with_any(COUNTED))?);
     }
     if after.starts_with(b" ago") || after.starts_with(b" AGO") {
         let event = Phrase::new(before);
-        return timer(if has_digit(label) || label.is_empty() { b"time ago" } else { label }, event.has_any(&RISING));
+        return timer(if has_digit(label) || label.is_empty() { b"time ago" } else { labels::last_words(label) }, event.has_any(RISING));
     }
-    if label.is_empty() || label.ends_with(b"]") {
-        let is_route = ["via ", "connected", "summary", "] "].iter().any(|mark| before.contains_str(mark));
+    let follows_metric = before.ends_with(b"] ") && before.rsplit_str("[").next().is_some_and(|it| it.contains(&b'/'));
+    let is_route = ["via ", "connected", "summary"].iter().any(|mark| before.contains_str(mark));
+    if follows_metric || (is_route && before.ends_with(b", ")) {
         // RIP refreshes each route twice a minute.
-        return timer(b"route age", !text.starts_with(b"R ")).filter(|_| is_route);
+        return timer(b"route age", !text.starts_with(b"R ") && !before.contains_str("[120/"));
     }
     if label == b"output" && before.contains_str("Last input") {
         return timer(b"Last output", false);
     }
-    // After a date it is a time of day, which says when something happened.
-    timer(label, rises(&Phrase::new(label)).filter(|_| !words::split(label).last().is_some_and(words::is_figure))?)
+    // After a date it is a time of day, which says when something happened. `Dead time: 40s` is a setting.
+    let phrase = Phrase::new(label);
+    let is_running = !label.last().is_some_and(u8::is_ascii_digit) && !phrase.has_any(&["dead time"]);
+    timer(labels::last_words(label), rises(&phrase).filter(|_| is_running)?)
+}
+
+/// Details between the rows of an IS-IS database keep it from being a table, so its rows are known
+/// by their ids. The lifetime follows the sequence number and the checksum.
+fn lsp_lifetime(text: &[u8]) -> Option<Timer<'static>> {
+    let mut ranges = words::ranges(text);
+    let id = text[ranges.next()?].trim_end_with(|c| c == '*');
+    let [.., b'.', a, b, b'-', c, d] = *id else { return None };
+    let numbers: Vec<_> = ranges.take(6).filter(|word| text[word.start].is_ascii_digit()).collect();
+    let checksum = numbers.iter().rposition(|word| text[word.clone()].starts_with(b"0x")).unwrap_or(1);
+    let start = numbers.get(checksum + 1).filter(|_| [a, b, c, d].iter().all(u8::is_ascii_hexdigit))?.start;
+    Some(Timer { range: start..start + time_length(&text[start..], true)?, name: b"LSP lifetime", rises: false })
 }

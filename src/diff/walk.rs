@@ -57,9 +57,6 @@ impl Walk<'_> {
                     let twins = [at.wrapping_sub(1), at + 1].map(|at| new.records.get(at as usize).copied());
                     self.pair([old.records[partner as usize], record], twins, are_records, is_counted);
                 }
-                // The rows bring their header with them.
-                None if list.records[at as usize].kind() == Kind::Header && list.has_unpaired_rows(at as usize + 1) => {
-                }
                 None => {
                     let records = batch.iter().map(|step| list.records[step.2 as usize]);
                     self.unpaired(records, fate, are_records, &mut shown_header);
@@ -171,6 +168,10 @@ fn steps(old: &List, new: &List) -> Vec<(u32, Fate, u32)> {
         }
         at += run.len();
     }
+    // Rows that are all new or all missing bring their header with them.
+    steps.retain(|&(_, fate, at)| {
+        fate == Fate::Paired || !(if fate == Fate::New { new } else { old }).heads_unpaired_rows(at as usize)
+    });
     steps.sort();
     steps
 }

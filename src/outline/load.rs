@@ -30,6 +30,9 @@ impl Outline {
             chunk.clear();
         }
         reader.flush(&mut |piece| loader.take(piece))?;
+        if let (bytes @ 1.., hash) = loader.binary {
+            loader.opaque(format!("binary data: {bytes} bytes, hash {hash:016x}").as_bytes());
+        }
         loader.close_to(0);
         Ok(loader.outline)
     }
@@ -45,13 +48,18 @@ struct Loader {
     table: u32,
     /// Opaque bytes stopped inside the last line.
     mid_line: bool,
+    /// The length and hash of the binary data, which has no lines.
+    binary: (usize, u64),
 }
 
 impl Loader {
     fn take(&mut self, piece: Piece) -> io::Result<()> {
         match piece {
             Piece::Parsed { sections, .. } => sections.iter().for_each(|section| self.section(section)),
-            Piece::Opaque(raw, why) => self.opaque(raw, why),
+            Piece::Opaque(raw, PassedThrough::Binary) => {
+                self.binary = (self.binary.0 + raw.len(), words::hash((self.binary.1, raw)))
+            }
+            Piece::Opaque(raw, _) => self.opaque(raw),
         }
         if self.outline.bytes.len() + self.outline.lines.len() * size_of::<Line>() > MAX_OUTLINE_BYTES {
             let message = format!("too large: a capture may take up to {} MiB of memory", MAX_OUTLINE_BYTES >> 20);
@@ -127,7 +135,7 @@ impl Loader {
         }
     }
 
-    fn opaque(&mut self, raw: &[u8], why: PassedThrough) {
+    fn opaque(&mut self, raw: &[u8]) {
         if self.outline.settings.is_empty() || self.prose_setting().form != Form::Verbatim {
             let first_line = self.outline.lines.len() as u32;
             let setting =
@@ -139,10 +147,7 @@ impl Loader {
                 self.push(Kind::Exact, 0, self.prose, b"");
             }
             self.mid_line = !line.ends_with(b"\n");
-            match why {
-                PassedThrough::Binary => self.extend(line.escape_ascii().to_string().as_bytes()),
-                _ => self.extend(line.strip_suffix(b"\n").unwrap_or(line)),
-            }
+            self.extend(line.strip_suffix(b"\n").unwrap_or(line));
         }
     }
 

@@ -22,9 +22,8 @@ pub fn parts<'a, const N: usize>(records: [Record<'a>; N]) -> [Vec<Record<'a>>; 
     if records.iter().any(|record| record.level >= MAX_LEVELS) {
         return lists;
     }
-    let opens_command = |part: &Record| part.setting().has_command && part.lines_before() == 0;
-    if lists.iter().any(|list| list.iter().filter(|part| opens_command(part)).count() > 1) {
-        return lists.map(|list| gather(&list, |at| Role::opener_if(opens_command(&list[at]))));
+    if lists.iter().any(|list| list.iter().filter(|part| part.opens_command()).count() > 1) {
+        return lists.map(|list| gather(&list, |at| if list[at].opens_command() { Role::Opener } else { Role::Member }));
     }
     let sorts = lists.each_ref().map(|list| Sorts::of(list));
     match lists.iter().zip(&sorts).rev().find_map(|(list, sorts)| sorts.opener(list)) {
@@ -53,13 +52,17 @@ impl<'a> Record<'a> {
         parts
     }
 
+    fn opens_command(self) -> bool {
+        self.setting().has_command && self.lines_before() == 0
+    }
+
     /// Whether it stands for one thing among others, rather than being a title or a detail.
     pub fn is_entry(self) -> bool {
         self.is_row() || self.has_parts() || (self.kind() != Kind::Header && leads_with_address(self.text()))
     }
 
     /// Whether it only holds records, as a command, a VRF or a JSON wrapper does, rather than being one.
-    pub fn is_list(self, parts: &[Record]) -> bool {
+    pub fn is_list(self, parts: &[Record<'a>]) -> bool {
         if self.level == 0 || self.line_count() > MAX_RECORD_LINES {
             return true;
         }
@@ -67,23 +70,25 @@ impl<'a> Record<'a> {
             return false;
         }
         let is_named = leads_with_identifier(self.text()) && self.form() != Form::Tree;
-        let is_prompt = self.setting().has_command && self.lines_before() == 0 && self.kind() == Kind::Exact;
-        if is_prompt || (!is_named && parts.last().is_some_and(|part| part.is_row())) {
+        let is_prompt = self.opens_command() && self.end > self.line().end && self.kind() == Kind::Exact;
+        let mostly = |is_wanted: &dyn Fn(Record<'a>) -> bool| {
+            let wanted = parts.iter().filter(|&&part| is_wanted(part) || part.kind() == Kind::Header);
+            4 * wanted.map(|part| part.line_count()).sum::<usize>() >= 3 * (self.line_count() - 1)
+        };
+        if is_prompt || mostly(&Record::is_row) {
             return true;
         }
         let blocks: Vec<_> = parts.iter().filter(|part| part.has_parts()).collect();
-        let first_sort = |block: &Record| block.lines().nth(1).map(|line| sort_of(line.text()));
-        let mostly = |lines: usize| 4 * lines >= 3 * (self.line_count() - 1);
-        match blocks[..] {
-            [only] if mostly(only.line_count()) => only.is_list(&only.indented_parts()),
-            [_, _, ..] if blocks.windows(2).any(|pair| first_sort(pair[0]) == first_sort(pair[1])) => {
-                !is_named && mostly(blocks.iter().map(|block| block.line_count()).sum())
+        // Two blocks with unlike first lines, such as RX and TX, are sections of one record.
+        let line_to_compare = usize::from(blocks.len() > 2 || self.form() == Form::Tree);
+        let sort = |block: &Record| block.lines().nth(line_to_compare).map(|line| sort_of(line.text()));
+        !is_named
+            && match blocks[..] {
+                _ if parts.last().is_some_and(|part| part.is_row()) => true,
+                [only] if mostly(&Record::has_parts) => only.is_list(&only.indented_parts()),
+                _ if blocks.windows(2).any(|pair| sort(pair[0]) == sort(pair[1])) => mostly(&Record::is_entry),
+                _ => self.form() == Form::Show && mostly(&|part| leads_with_address(part.text())) && parts.len() > 1,
             }
-            _ => {
-                let entries = parts.iter().filter(|part| part.is_entry() && !part.has_parts()).count();
-                self.form() == Form::Show && !is_named && entries > 1 && mostly(entries)
-            }
-        }
     }
 }
 
@@ -92,12 +97,6 @@ enum Role {
     Member,
     /// It ends the record above and starts none, as a closing total does.
     Outsider,
-}
-
-impl Role {
-    fn opener_if(opens: bool) -> Role {
-        if opens { Role::Opener } else { Role::Member }
-    }
 }
 
 /// Joins each opener with the members after it.

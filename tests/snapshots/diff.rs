@@ -1,0 +1,201 @@
+//! What a comparison says.
+
+use nterse::{Capture, Options};
+
+use crate::{Site, interface, lossy, mac_table};
+
+pub fn diff_with(old: &str, new: &str, command: Option<&str>) -> String {
+    let options = Options { command: command.map(String::from), ..Options::default() };
+    let [old, new] = [old, new].map(|text| Capture::read(text.as_bytes(), &options).unwrap());
+    let mut text = Vec::new();
+    old.diff(&new).write(&mut text).unwrap();
+    lossy(&text)
+}
+
+pub fn diff(old: &str, new: &str) -> String {
+    diff_with(old, new, None)
+}
+
+#[track_caller]
+fn assert_says(report: &str, counts: [usize; 4], phrases: &[&str]) {
+    let [unchanged, changed, new, missing] = counts;
+    assert!(
+        report.starts_with(&format!("[{unchanged} unchanged, {changed} changed, {new} new, {missing} missing")),
+        "{report}"
+    );
+    let mut rest = report;
+    for phrase in phrases {
+        rest = rest.split_once(phrase).unwrap_or_else(|| panic!("no {phrase:?} in its place in\n{report}")).1;
+    }
+}
+
+#[test]
+fn exit_codes_follow_diff() {
+    let site = Site::new();
+    site.write("old", mac_table(3));
+    let code = |new: String| site.run(&["diff", "old", "-"], new).status.code();
+    assert_eq!(
+        [code(mac_table(3).replace('\n', "\r\n")), code(mac_table(4)), code(String::new())],
+        [0, 1, 1].map(Some)
+    );
+    assert!(site.trouble(&["diff", "old", "absent"]).contains("absent: no such file"));
+    assert!(site.trouble(&["diff", "-", "-"]).contains("only one side"));
+}
+
+fn isis_database(has_details: bool, poll: usize) -> String {
+    let mut text = String::from("IS-IS Level-2 Link State Database:\n");
+    text += "LSPID                 LSP Seq Num  LSP Checksum  LSP Holdtime/Rcvd      ATT/P/OL\n";
+    for router in 0..500 {
+        let step = poll * usize::from(router == 17 || router == 404);
+        let (id, own) = (format!("core-{router}.00-00"), if router == 0 { '*' } else { ' ' });
+        let (sequence, checksum, lifetime) =
+            (0x100 + router + step, 0x1000 + router * 7 + step * 99, 1 + (router * 37 + poll * 601) % 1199);
+        text +=
+            &format!("{id:20}{own} 0x{sequence:08X}   0x{checksum:04X}                {lifetime:>4}/1199      0/0/0\n");
+        if has_details {
+            text += &format!("  Area Address: 49.0001\n  Hostname: core-{router}\n");
+            text += &format!("  Metric: {:<10} IS-Extended core-{}.00\n", 10 + 90 * step, router + 1);
+            text += &format!("  Metric: 10         IS-Extended core-{}.00\n", router + 2);
+        }
+    }
+    text
+}
+
+#[test]
+fn two_changed_lsps_among_500_are_brief() {
+    for (has_details, command) in [(false, "show isis database"), (true, "show isis database detail")] {
+        for command in [Some(command), None] {
+            let report = diff_with(&isis_database(has_details, 0), &isis_database(has_details, 1), command);
+            assert_says(&report, [498, 2, 0, 0], &["ignored: LSP ", "core-17.00-00", "core-404.00-00"]);
+            assert_eq!(report.matches("10 -> 100").count(), 2 * usize::from(has_details));
+            assert!(report.len() < 400, "{report}");
+        }
+    }
+}
+
+#[test]
+fn rows_match_by_key_in_any_order() {
+    let old = mac_table(9);
+    let mut lines: Vec<_> =
+        old.lines().map(|line| line.replace("Gi1/0/4", "Po1").replace("00.0002", "00.00ff")).collect();
+    lines[2..].reverse();
+    let phrases = ["~ 0000.5e00.0004: Ports Gi1/0/4 -> Po1", "Mac Address", "\n- 12", ".0002", "\n+ 12", ".00ff"];
+    assert_says(&diff(&old, &lines.join("\n")), [7, 1, 1, 1], &phrases);
+}
+
+#[test]
+fn a_value_that_moves_to_a_blank_cell_is_a_change() {
+    let table = |last| format!("Port    In     Out\n-----   ----   ----\nGi0/1   4      5\nGi0/2   6      7\n{last}\n");
+    assert_says(
+        &diff(&table("Gi0/3   8"), &table("Gi0/3          8")),
+        [2, 1, 0, 0],
+        &["In 8 -> (none); Out (none) -> 8"],
+    );
+}
+
+#[test]
+fn a_changed_counter_is_shown_under_its_record_and_section() {
+    let old = [interface(1, "up", 0), interface(2, "up", 0), interface(3, "up", 1)].concat();
+    let new = [interface(4, "up", 0), interface(2, "up", 44), interface(1, "down (Link not connected)", 0)].concat();
+    let report = diff(&old, &new);
+    assert_says(&report, [0, 2, 1, 1], &["Ethernet1/2 is up", "RX", "0 runts 0 giants [0 -> 44 (+44)] CRC"]);
+    assert_says(
+        &report,
+        [0, 2, 1, 1],
+        &["~ Ethernet1/1 is [up -> down (Link not connected)]", "- Ethernet1/3", "+ Ethernet1/4"],
+    );
+}
+
+#[test]
+fn flat_records_keep_their_own_values() {
+    for first_line in ["Device ID: ", ""] {
+        let record = |(name, port): (&str, u8)| format!("{first_line}{name}\nPlatform: C9300\nPort: Gi0/{port}\n\n");
+        let old = [("alpha", 1), ("beta", 2), ("gamma", 3)].map(record).concat();
+        let swapped = [("gamma", 3), ("alpha", 2), ("beta", 1)].map(record).concat();
+        assert_says(&diff(&old, &swapped), [1, 2, 0, 0], &["alpha", "Gi0/1 -> Gi0/2", "beta", "Gi0/2 -> Gi0/1"]);
+        assert_says(&diff(&record(("alpha", 1)), &old), [1, 0, 2, 0], &[]);
+    }
+}
+
+#[test]
+fn a_route_that_moves_to_another_vrf_is_missing_from_one_and_new_in_the_other() {
+    let route = |host: &u8| format!("O 192.0.2.{host}/32 [110/2] via 198.51.100.1, 3w0d, Gi0/1\n");
+    let routes = |red: [u8; 3], blue: &[u8]| {
+        let blue: String = blue.iter().map(route).collect();
+        format!("Routing Table: red\n{}Routing Table: blue\n{blue}", red.map(|host| route(&host)).concat())
+    };
+    let report = diff(&routes([1, 2, 3], &[1, 4]), &routes([4, 2, 1], &[3, 1]));
+    assert_says(
+        &report,
+        [3, 0, 2, 2],
+        &["red", "- ", "2.3/32", "+ ", "2.4/32", "blue", "- ", "2.4/32", "+ ", "2.3/32"],
+    );
+}
+
+#[test]
+fn each_command_of_a_transcript_is_compared_with_itself() {
+    let output = |host, version| format!("{host}#show version\nVersion {version}\nModel C9300\n");
+    let report = diff(&(output("sw1", 16) + &output("sw2", 17)), &(output("sw2", 17) + &output("sw1", 17)));
+    assert_says(&report, [3, 1, 0, 0], &["sw1#show version", "Version [16 -> 17"]);
+}
+
+#[test]
+fn an_up_time_is_ignored_until_it_goes_back() {
+    let bgp = |time: &str| {
+        format!(
+            "Neighbor        V    AS  Up/Down   State/PfxRcd\n192.0.2.1       4 64496  {time:8}  12\n\
+             192.0.2.2       4 64497  never     Idle\n"
+        )
+    };
+    let version = |time| format!("sw1 uptime is {time}\nModel C9300\n");
+    let route = |time| format!("O 192.0.2.0/24 [110/2] via 198.51.100.1, {time}, Gi0/1\n");
+    for [early, late] in [
+        ["23:59:10", "1d00h"].map(bgp),
+        ["00:00:04", "3w0d"].map(bgp),
+        ["6 days, 23 hours, 59 minutes", "1 week, 2 minutes"].map(version),
+        ["00:10:00", "1w2d"].map(route),
+    ] {
+        assert_says(&diff(&early, &late), [early.lines().count().min(2), 0, 0, 0], &["; ignored: "]);
+        assert!(diff(&late, &early).contains(" 1 changed"), "{late}");
+    }
+    assert_says(&diff(&bgp("3w0d"), &bgp("never")), [1, 1, 0, 0], &["Up/Down 3w0d -> never"]);
+}
+
+#[test]
+fn a_timer_that_is_a_setting_is_not_ignored() {
+    for line in [
+        "Max Age # sec",
+        "Hello interval # seconds",
+        "Configured hold time is #",
+        "ARP Timeout 0#:00:00",
+        "Idle timeout: #m",
+    ] {
+        assert_says(&diff(&line.replace('#', "3"), &line.replace('#', "4")), [0, 1, 0, 0], &[]);
+    }
+}
+
+#[test]
+fn configuration_keeps_its_lines_and_the_order_of_its_rules() {
+    let ports = ["interface Gi0/1\n description a  b\n mtu 1500\n!\n", "interface Gi0/2\n shutdown\n!\n"];
+    let list = |rules: [&str; 2]| format!("ip access-list standard edge\n {}\n {}\n", rules[0], rules[1]);
+    let old = format!("hostname sw1\n!\n{}{}{}", ports[0], ports[1], list(["deny 192.0.2.9", "permit any"]));
+    assert_says(&diff(&old, &old.replace(&ports.concat(), &[ports[1], ports[0]].concat())), [4, 0, 0, 0], &[]);
+    assert_says(
+        &diff(&old, &old.replace("1500", "9000")),
+        [3, 1, 0, 0],
+        &["  interface Gi0/1\n-  mtu 1500\n+  mtu 9000\n"],
+    );
+    assert_says(&diff(&old, &old.replace("a  b", "a b")), [3, 1, 0, 0], &["+  description a b"]);
+    let reordered = old.replace(&list(["deny 192.0.2.9", "permit any"]), &list(["permit any", "deny 192.0.2.9"]));
+    assert_says(&diff(&old, &reordered), [3, 1, 0, 0], &["ip access-list standard edge"]);
+}
+
+#[test]
+fn other_text_and_binary_data_get_a_line_diff() {
+    let report = diff("the quick fox\njumps\nover it\n", "the quick fox\nover it\nand sleeps\n");
+    assert_eq!(report, "[2 unchanged, 0 changed, 1 new, 1 missing]\n- jumps\n+ and sleeps\n");
+    let binary = |byte| format!("{}{byte}", "\0\x01\x02\x03".repeat(2000));
+    assert_says(&diff(&binary('a'), &binary('a')), [1, 0, 0, 0], &[]);
+    let report = diff(&binary('a'), &binary('b'));
+    assert!(report.contains("\n+ ") && report.len() < 400, "{report}");
+}
