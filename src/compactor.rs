@@ -7,7 +7,7 @@ use crate::input::WINDOW_BYTES;
 use crate::options::Options;
 use crate::reader::{Piece, Reader};
 use crate::reduce::Profiler;
-use crate::render::Gate;
+use crate::render::{Formatter, Gate};
 use crate::report::{PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
@@ -27,6 +27,7 @@ impl<W: Write> Compactor<W> {
         let output = Output {
             profiler: Profiler::new(options),
             gate: Gate::default(),
+            formatter: Formatter::new(options),
             buffer: Vec::new(),
             report: Report::default(),
             writer,
@@ -40,8 +41,11 @@ impl<W: Write> Compactor<W> {
         self.reader.push(bytes, &mut |piece| self.output.write(piece))
     }
 
-    /// Writes what is held without waiting for more, as when a live stream stalls.
+    /// Writes what is held without waiting for more, as when a live stream stalls. A named format always waits.
     pub fn flush(&mut self) -> io::Result<()> {
+        if self.output.formatter.is_some() {
+            return Ok(());
+        }
         self.reader.stall(&mut |piece| self.output.write(piece))?;
         self.output.writer.flush()
     }
@@ -49,6 +53,12 @@ impl<W: Write> Compactor<W> {
     /// Ends the input and writes the rest.
     pub fn finish(mut self) -> io::Result<Report> {
         self.reader.flush(&mut |piece| self.output.write(piece))?;
+        if let Some(formatter) = &self.output.formatter {
+            let text = formatter.finish()?;
+            self.output.report.bytes_out = text.len() as u64;
+            self.output.writer.write_all(&text)?;
+        }
+        self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
         self.output.writer.flush()?;
         Ok(self.output.report)
     }
@@ -57,6 +67,7 @@ impl<W: Write> Compactor<W> {
 struct Output<W> {
     profiler: Profiler,
     gate: Gate,
+    formatter: Option<Formatter>,
     buffer: Vec<u8>,
     report: Report,
     writer: W,
@@ -71,6 +82,7 @@ impl<W: Write> Output<W> {
             self.gate = Gate::default();
             self.render(Piece::Opaque(raw, PassedThrough::Fault));
         }
+        self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;
         self.report.bytes_out += self.buffer.len() as u64;
         self.writer.write_all(&self.buffer)
     }
@@ -84,7 +96,10 @@ impl<W: Write> Output<W> {
                 self.profiler.apply(section, dropped);
             }
         }
-        self.gate.render(piece, &mut self.buffer, &mut self.report);
+        match &mut self.formatter {
+            Some(formatter) => formatter.take(piece, &mut self.report),
+            None => self.gate.render(piece, &mut self.buffer, &mut self.report),
+        }
     }
 }
 

@@ -21,11 +21,14 @@ mod scan;
 mod spec;
 pub mod store;
 mod structure;
+mod textfsm;
 mod tokens;
 mod tree;
 
 pub use compactor::{Compacted, Compactor, compact};
 pub use diff::{Capture, Difference};
 pub use expand::expand;
-pub use options::{Options, Profile};
+pub use options::{Format, Options, Profile};
+pub use render::{Candidate, candidates};
 pub use report::{Dropped, PassedThrough, Report};
+pub use textfsm::Templates;

@@ -1,5 +1,7 @@
 //! What a caller can ask for.
 
+use crate::textfsm::Templates;
+
 /// Hints and choices for one run. The default loses nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -14,6 +16,10 @@ pub struct Options {
     /// How a reader gets the whole output, for `[omitted: ...]` markers: the command or tool call
     /// that fetches a saved original. Without it, markers name the option to leave out.
     pub fetch_hint: Option<String>,
+    /// The form of the output.
+    pub format: Format,
+    /// TextFSM templates to try first. They drop what they do not capture, and the output says so.
+    pub textfsm: Option<Templates>,
 }
 
 /// How much of the input to keep. All but `Full` say inline what they leave out.
@@ -28,4 +34,27 @@ pub enum Profile {
     Updown,
     /// Only unhealthy records, and a count of the rest
     Errors,
+}
+
+/// The form of the output. All but `Terse` are for programs: they are written even if larger, once
+/// the input has ended, or else the run fails with the reason.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// The compact notation
+    #[default]
+    Terse,
+    /// Rows under one header
+    Csv,
+    /// JSON on one line
+    Json,
+    /// Token-Oriented Object Notation
+    Toon,
+    /// Graph Compact Format, in its generic profile
+    Gcf,
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&format!("{self:?}").to_lowercase())
+    }
 }

@@ -3,14 +3,15 @@
 use std::io;
 use std::sync::Arc;
 
-use crate::detect::Detector;
+use crate::detect::{Detector, Output};
 use crate::document::Document;
 use crate::fault;
 use crate::input::{Decoder, WINDOW_BYTES, Window, Windows};
-use crate::options::Options;
+use crate::options::{Format, Options};
 use crate::report::{Dropped, PassedThrough, note};
 use crate::spec::Spec;
 use crate::structure::Parser;
+use crate::textfsm;
 use crate::tree::{self, Part, Sequel, Splitter, Tree};
 
 /// One command's output, or the part of it in one window.
@@ -44,7 +45,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(options: &Options, window_bytes: usize) -> Reader {
-        let text = TextReader::new(options, window_bytes);
+        let text =
+            TextReader::new(options, if options.textfsm.is_some() { textfsm::WINDOW_BYTES } else { window_bytes });
         Reader { decoder: Decoder::new(window_bytes), splitter: Splitter::default(), text }
     }
 
@@ -60,6 +62,11 @@ impl Reader {
     /// Emits all that is held, though more may come.
     pub fn stall(&mut self, emit: Emit) -> io::Result<()> {
         self.release(false, emit)
+    }
+
+    /// Each reason so far why templates gave no rows.
+    pub fn textfsm_misses(&self) -> &[String] {
+        &self.text.sections.textfsm_misses
     }
 
     fn release(&mut self, last: bool, emit: Emit) -> io::Result<()> {
@@ -100,11 +107,17 @@ struct Sections {
     options: Options,
     detector: Detector,
     parser: Parser,
+    textfsm_misses: Vec<String>,
 }
 
 impl Sections {
     fn new(options: &Options) -> Sections {
-        Sections { options: options.clone(), detector: Detector::new(options), parser: Parser::default() }
+        Sections {
+            options: options.clone(),
+            detector: Detector::new(options),
+            parser: Parser::default(),
+            textfsm_misses: Vec::new(),
+        }
     }
 
     fn read(&mut self, window: Window, sequel: Sequel, emit: Emit) -> io::Result<()> {
@@ -141,11 +154,28 @@ impl Sections {
         // No table goes on past a tree.
         self.parser = Parser::default();
         let (raw, mut dropped) = (tree.raw, vec![Dropped::Padding]);
-        tree.read_outputs(self.options.command.as_deref(), &mut |text, command| {
-            let options = Options { command: command.map(str::to_owned), ..self.options.clone() };
-            read_whole(text.as_bytes(), &options, &mut dropped)
-        });
+        // Programs get every string as it came.
+        if self.options.format == Format::Terse {
+            tree.read_outputs(self.options.command.as_deref(), &mut |text, command| {
+                let options = Options { command: command.map(str::to_owned), textfsm: None, ..self.options.clone() };
+                read_whole(text.as_bytes(), &options, &mut dropped)
+            });
+        }
         Piece::Parsed { raw, clean: raw, sections: tree.into_sections(), dropped }
+    }
+
+    fn document(&mut self, output: &Output, dropped: &mut Vec<Dropped>) -> Document {
+        let templates =
+            self.options.textfsm.as_ref().filter(|_| !output.continued && !output.body.trim_ascii().is_empty());
+        match templates.map(|templates| templates.parse(output, &self.options, dropped)) {
+            Some(Ok(rows)) => {
+                self.parser = Parser::default();
+                return rows;
+            }
+            Some(Err(why)) if self.textfsm_misses.len() < textfsm::MAX_MISSES => note(&mut self.textfsm_misses, why),
+            _ => {}
+        }
+        self.parser.parse(output, dropped)
     }
 
     fn parse<'a>(&mut self, raw: &'a [u8], clean: &'a [u8]) -> Piece<'a> {
@@ -154,7 +184,7 @@ impl Sections {
             note(&mut dropped, Dropped::TerminalArtefacts);
         }
         let sections = self.detector.split(clean).into_iter().map(|output| Section {
-            document: self.parser.parse(&output, &mut dropped),
+            document: self.document(&output, &mut dropped),
             command: output.command,
             spec: output.spec,
             continued: output.continued,

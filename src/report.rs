@@ -11,6 +11,9 @@ pub struct Report {
     pub dropped: Vec<Dropped>,
     /// Each reason why some input went out unchanged, once.
     pub passed_through: Vec<PassedThrough>,
+    /// Each reason why TextFSM templates gave no rows for some output, once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub textfsm_misses: Vec<String>,
     /// Bytes read.
     pub bytes_in: u64,
     /// Bytes written.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use nterse::Compactor;
+use nterse::{Compactor, Format, Options};
 
 use super::account;
 use super::feed::feed;
@@ -25,6 +25,8 @@ pub struct Filter {
 impl Filter {
     pub fn run(self) -> Result<ExitCode> {
         self.flags.keep.check(&self.files)?;
+        let can_join = matches!(self.flags.format, Format::Terse | Format::Json);
+        anyhow::ensure!(can_join || self.files.len() < 2, "--format {} takes one input", self.flags.format);
         let stdin = [PathBuf::from("-")];
         for path in if self.files.is_empty() { &stdin[..] } else { &self.files } {
             self.flags.filter(open(path)?).with_context(|| path.display().to_string())?;
@@ -40,6 +42,9 @@ pub struct FilterFlags {
     pub compact: CompactFlags,
     #[command(flatten)]
     keep: KeepFlags,
+    /// The form of the output; all but terse are for programs, and may be larger
+    #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
+    format: Format,
     /// Write held lines whenever the input stalls, as on a terminal
     #[arg(long)]
     follow: bool,
@@ -54,9 +59,15 @@ pub struct FilterFlags {
 impl FilterFlags {
     /// Compacts `input` to standard output.
     pub fn filter(&self, input: Box<dyn Read + Send>) -> Result<()> {
-        self.keep.around(self.compact.options()?, input, self.follow, |options, input, out| {
-            let report = feed(Compactor::new(options, out), input, self.follow || io::stdout().is_terminal())?;
+        let options = Options { format: self.format, ..self.compact.options()? };
+        let adds_text = self.follow || self.keep.is_wanted();
+        anyhow::ensure!(self.format == Format::Terse || !adds_text, "--follow, --save and --since need --format terse");
+        // A template needs a command's whole output, however slowly it comes.
+        let is_live = self.follow || (io::stdout().is_terminal() && options.textfsm.is_none());
+        self.keep.around(options, input, self.follow, |options, input, out| {
+            let report = feed(Compactor::new(options, out), input, is_live)?;
             let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };
+            lines.extend(report.textfsm_misses.iter().map(|why| format!("not parsed with TextFSM: {why}")));
             if self.stats {
                 lines.push(account::change("bytes", report.bytes_in, report.bytes_out));
             }

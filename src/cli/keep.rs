@@ -19,6 +19,10 @@ pub struct KeepFlags {
 }
 
 impl KeepFlags {
+    pub fn is_wanted(&self) -> bool {
+        self.save.wanted() || self.since.is_some()
+    }
+
     /// Refuses FILE arguments that cannot be what was meant.
     pub fn check(&self, files: &[std::path::PathBuf]) -> Result<()> {
         anyhow::ensure!(self.since.is_none() || files.len() < 2, "--since takes one input");
@@ -40,7 +44,7 @@ impl KeepFlags {
         compact: impl FnOnce(&Options, Box<dyn Read + Send>, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let mut out = LineEnds { inner: io::stdout().lock(), mid_line: false };
-        if !self.save.wanted() && self.since.is_none() {
+        if !self.is_wanted() {
             return compact(&options, input, &mut out);
         }
         let (saving, last) = match self.start(&mut options) {

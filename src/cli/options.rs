@@ -1,7 +1,7 @@
 //! The flags shared by every command that compacts.
 
-use anyhow::Result;
-use nterse::{Options, Profile};
+use anyhow::{Context, Result};
+use nterse::{Options, Profile, Templates};
 
 #[derive(clap::Args, Clone)]
 pub struct CompactFlags {
@@ -17,15 +17,20 @@ pub struct CompactFlags {
     /// Write at most N o200k tokens, keeping errors and unhealthy records first
     #[arg(long, value_name = "N")]
     pub max_tokens: Option<usize>,
+    /// Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest
+    #[arg(long, value_name = "PATH")]
+    pub textfsm: Option<std::path::PathBuf>,
 }
 
 impl CompactFlags {
     pub fn options(&self) -> Result<Options> {
+        let open = |path: &std::path::Path| Templates::open(path).with_context(|| path.display().to_string());
         Ok(Options {
             command: self.cmd.clone(),
             platform: self.platform.clone(),
             profile: self.profile,
             max_tokens: self.max_tokens,
+            textfsm: self.textfsm.as_deref().map(open).transpose()?,
             ..Options::default()
         })
     }

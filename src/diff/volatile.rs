@@ -48,9 +48,11 @@ const CYCLING: &[&str] = &[
     "lsp lifetime",
 ];
 /// Words that make a time a setting.
-const FIXED: &[&str] = &["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
+const FIXED: &[&str] =
+    &["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
 /// Labels under which even a number with no unit is a time.
-const COUNTED: &[&str] = &["holdtime rcvd", "age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
+const COUNTED: &[&str] =
+    &["holdtime rcvd", "age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
 /// How devices begin the lines that tell when a command ran.
 const CLOCK_LINES: &[&str] = &["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
 /// How far into a command's output such a line may be.
@@ -191,7 +193,10 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     }
     if after.starts_with(b" ago") || after.starts_with(b" AGO") {
         let event = Phrase::new(before);
-        return timer(if has_digit(label) || label.is_empty() { b"time ago" } else { labels::last_words(label) }, event.has_any(RISING));
+        return timer(
+            if has_digit(label) || label.is_empty() { b"time ago" } else { labels::last_words(label) },
+            event.has_any(RISING),
+        );
     }
     let follows_metric = before.ends_with(b"] ") && before.rsplit_str("[").next().is_some_and(|it| it.contains(&b'/'));
     let is_route = ["via ", "connected", "summary"].iter().any(|mark| before.contains_str(mark));

@@ -23,7 +23,8 @@ pub fn parts<'a, const N: usize>(records: [Record<'a>; N]) -> [Vec<Record<'a>>; 
         return lists;
     }
     if lists.iter().any(|list| list.iter().filter(|part| part.opens_command()).count() > 1) {
-        return lists.map(|list| gather(&list, |at| if list[at].opens_command() { Role::Opener } else { Role::Member }));
+        return lists
+            .map(|list| gather(&list, |at| if list[at].opens_command() { Role::Opener } else { Role::Member }));
     }
     let sorts = lists.each_ref().map(|list| Sorts::of(list));
     match lists.iter().zip(&sorts).rev().find_map(|(list, sorts)| sorts.opener(list)) {

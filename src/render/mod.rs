@@ -1,5 +1,7 @@
 //! The writing half of the pipeline: documents in, bytes out.
 
+mod format;
 mod gate;
 
+pub use format::{Candidate, Formatter, candidates};
 pub use gate::Gate;

@@ -78,6 +78,12 @@ impl Tree<'_> {
     }
 }
 
+/// Appends a whole tree that no input spelt out.
+pub fn write_json(mut root: Value, document: &mut Document) {
+    lines::write(Form::Json, &mut root, document);
+    document.push_text(Kind::Note, 0, Form::Json.end_note().as_bytes());
+}
+
 fn section(document: Document) -> Section {
     Section { command: None, spec: None, continued: false, document }
 }
