@@ -31,4 +31,5 @@ pub use expand::expand;
 pub use options::{Format, Options, Profile};
 pub use render::{Candidate, candidates};
 pub use report::{Dropped, PassedThrough, Report};
+pub use spec::{Family, SpecError, Specs};
 pub use textfsm::Templates;

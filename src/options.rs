@@ -1,5 +1,6 @@
 //! What a caller can ask for.
 
+use crate::spec::Specs;
 use crate::textfsm::Templates;
 
 /// Hints and choices for one run. The default loses nothing.
@@ -9,6 +10,8 @@ pub struct Options {
     pub command: Option<String>,
     /// The device's platform, as netmiko, scrapli, ntc-templates, NAPALM or Ansible spell it.
     pub platform: Option<String>,
+    /// Specs to use beside the built-in ones.
+    pub specs: Specs,
     /// How much to keep.
     pub profile: Profile,
     /// A hard cap on the output, in o200k tokens.

@@ -14,6 +14,7 @@ mod options;
 mod page;
 mod run;
 mod save;
+mod specs;
 mod store;
 
 use std::process::ExitCode;
@@ -59,6 +60,8 @@ enum Command {
     Diff(diff::Diff),
     /// Fetch, list and delete the originals that --save kept
     Store(store::StoreCommand),
+    /// List the command families, or check your own specs
+    Specs(specs::SpecsCommand),
 }
 
 impl Cli {
@@ -71,6 +74,7 @@ impl Cli {
             #[cfg(feature = "mcp")]
             Some(Command::Mcp(mcp)) => mcp.run(),
             Some(Command::Diff(diff)) => diff.run(),
+            Some(Command::Specs(specs)) => specs.run(),
             Some(Command::Store(store)) => store.run(),
         }
     }

@@ -11,6 +11,8 @@ pub struct CompactFlags {
     /// The device's platform, such as cisco_nxos, eos or junipernetworks.junos.junos
     #[arg(short, long, value_name = "NAME")]
     pub platform: Option<String>,
+    #[command(flatten)]
+    pub specs: super::specs::SpecFlags,
     /// How much to keep
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub profile: Profile,
@@ -28,6 +30,7 @@ impl CompactFlags {
         Ok(Options {
             command: self.cmd.clone(),
             platform: self.platform.clone(),
+            specs: self.specs.load(),
             profile: self.profile,
             max_tokens: self.max_tokens,
             textfsm: self.textfsm.as_deref().map(open).transpose()?,

@@ -1,46 +1,151 @@
-//! Declarative knowledge about command families.
+//! Declarative knowledge about command families: the built-in catalogue and users' own specs.
 
-use std::sync::Arc;
+mod command;
+mod index;
+mod load;
+mod pattern;
+mod platform;
+mod schema;
 
-use serde::Deserialize;
+use std::borrow::Cow;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::options::Options;
+use serde::Serialize;
 
-/// What the text of one command family cannot tell by itself.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Spec {
-    /// `platform/family`, from the file's path.
-    #[serde(skip)]
-    pub name: String,
-    pub strategy: Strategy,
-    /// Column names, where single spaces leave it open how a header's words group.
-    pub columns: Vec<String>,
-    /// Labels of error counters, which may go when they are zero.
-    pub error_counters: Vec<String>,
-    /// Columns or labels whose values name a row or record.
-    pub key: Vec<String>,
-    /// Columns or labels whose values change by themselves, such as ages and timers.
-    pub volatile: Vec<String>,
-}
+use self::index::{Entry, Fit, Index, Rule};
+pub use self::load::SpecError;
+pub use self::pattern::Patterns;
+pub use self::schema::{Brief, Spec, Strategy};
+use crate::options::{Options, Profile};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Strategy {
-    /// Columns under a header.
-    #[default]
-    Table,
-    /// Lines of a fixed pattern, whose fields are columns.
-    LineRegex,
-    /// Labels and values, with no tables.
-    KeyValue,
-    /// A block for each interface, neighbour or route.
-    Records,
-    /// Configuration, which stays pasteable.
-    Config,
-}
+static BUILT_IN: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::new(include!(concat!(env!("OUT_DIR"), "/index.rs"))));
 
 /// The spec for `body`, from its command or else from its own headers and legends.
-pub fn find(_options: &Options, _command: Option<&str>, _body: &[u8]) -> Option<Arc<Spec>> {
-    None
+pub fn find(options: &Options, command: Option<&str>, body: &[u8]) -> Option<Arc<Spec>> {
+    let command = command::normalise(command.unwrap_or_default());
+    let (typed, platform) = (command::words(&command), options.platform.as_deref().map(platform::canonical));
+    let own = options.specs.own.as_deref();
+    let best = |catalogue: &Catalogue| catalogue.index.best(&typed, platform.as_deref(), body);
+    let (own_best, built_in_best) = (own.and_then(best), best(&BUILT_IN));
+    let fit = |best: Option<(Fit, usize)>| best.map(|(fit, _)| fit.by_hints());
+    if fit(own_best) >= fit(built_in_best) {
+        return own?.spec(own_best?.1);
+    }
+    let built_in = BUILT_IN.spec(built_in_best?.1)?;
+    own.and_then(|own| own.named(&built_in.name)).or(Some(built_in))
+}
+
+/// An index, and those of its specs that have been parsed so far.
+#[derive(Debug)]
+struct Catalogue {
+    index: Index,
+    parsed: Vec<OnceLock<Option<Arc<Spec>>>>,
+}
+
+impl Catalogue {
+    fn new(index: Index) -> Catalogue {
+        Catalogue { parsed: vec![OnceLock::new(); index.entries.len()], index }
+    }
+
+    fn spec(&self, entry: usize) -> Option<Arc<Spec>> {
+        let Entry { name, source, .. } = self.index.entries[entry];
+        let parse = || Spec::parse(self.index.get(name), self.index.get(source)).ok().map(Arc::new);
+        self.parsed[entry].get_or_init(parse).clone()
+    }
+
+    fn named(&self, name: &str) -> Option<Arc<Spec>> {
+        self.spec(self.index.entries.iter().position(|entry| self.index.get(entry.name) == name)?)
+    }
+
+    fn families(&self, built_in: bool) -> impl Iterator<Item = Family> {
+        self.index.entries.iter().enumerate().filter_map(move |(at, entry)| {
+            Some(Family::new(&*self.spec(at)?, self.index.get(entry.platforms), built_in))
+        })
+    }
+}
+
+/// The specs that a run can use. The default is the built-in catalogue alone.
+#[derive(Clone, Debug, Default)]
+pub struct Specs {
+    own: Option<Arc<Catalogue>>,
+}
+
+impl Specs {
+    /// Adds the specs in `paths` (files, or folders of `<platform>/<family>.toml`) to the built-in
+    /// ones. They outrank those, and earlier paths outrank later. A broken spec is left out and
+    /// returned as an error.
+    pub fn load(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> (Specs, Vec<SpecError>) {
+        let (mut specs, mut errors) = (Vec::<(Spec, String)>::new(), Vec::new());
+        for read in paths.into_iter().flat_map(|path| load::read_all(path.as_ref())) {
+            match read {
+                Ok((spec, _)) if specs.iter().any(|(earlier, _)| earlier.name == spec.name) => {}
+                Ok(spec) => specs.push(spec),
+                Err(error) => errors.push(error),
+            }
+        }
+        let own = (!specs.is_empty()).then(|| Arc::new(Catalogue::new(Index::new(&specs))));
+        (Specs { own }, errors)
+    }
+
+    /// Every family that these specs cover, in order of name.
+    pub fn families(&self) -> Vec<Family> {
+        let own = self.own.iter().flat_map(|own| own.families(false));
+        let mut families: Vec<_> = own.chain(BUILT_IN.families(true)).collect();
+        families.sort_by(|a, b| a.name.cmp(&b.name));
+        families.dedup_by(|later, first| later.name == first.name);
+        families
+    }
+}
+
+/// What one spec covers, and what it allows to be dropped.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Family {
+    /// `platform/family`.
+    pub name: String,
+    /// False for a user's own spec.
+    pub built_in: bool,
+    /// The platforms that share it.
+    pub platforms: Vec<String>,
+    /// Its commands, as patterns.
+    pub commands: Vec<String>,
+    /// The lossy profiles that it has.
+    pub profiles: Vec<&'static str>,
+    /// Labels of the error counters that go, even by default, when they are zero.
+    pub error_counters: Vec<String>,
+    /// What `brief` leaves out, in the words of its marker.
+    pub brief_omits: Option<String>,
+    /// The patterns of the fields, blocks and columns that `brief` drops.
+    pub brief_drops: Vec<String>,
+}
+
+impl Family {
+    fn new(spec: &Spec, platforms: &str, built_in: bool) -> Family {
+        let profiles = [("brief", Profile::Brief), ("updown", Profile::Updown), ("errors", Profile::Errors)];
+        let drops = spec.brief.iter().flat_map(|brief| [&brief.drop, &brief.drop_blocks, &brief.drop_columns]);
+        Family {
+            name: spec.name.clone(),
+            built_in,
+            platforms: platforms.split_whitespace().map(str::to_owned).collect(),
+            commands: spec.commands.written().map(str::to_owned).collect(),
+            profiles: profiles.into_iter().filter(|(_, profile)| spec.has(*profile)).map(|(name, _)| name).collect(),
+            error_counters: spec.error_counters.clone(),
+            brief_omits: spec.brief.as_ref().map(|brief| brief.omits.clone()),
+            brief_drops: drops.flat_map(Patterns::written).map(str::to_owned).collect(),
+        }
+    }
+}
+
+impl Spec {
+    /// Whether `profile` can leave anything out of this family.
+    pub fn has(&self, profile: Profile) -> bool {
+        match profile {
+            Profile::Full => false,
+            Profile::Brief => self.brief.is_some(),
+            Profile::Updown => !self.updown.is_empty(),
+            Profile::Errors => self.errors,
+        }
+    }
 }

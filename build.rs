@@ -1,0 +1,36 @@
+//! Checks the specs in `specs/` with the loader that users' specs go through, and embeds their index.
+
+// The build needs only the loading half of these modules.
+#![allow(dead_code)]
+
+#[path = "src/spec/command.rs"]
+mod command;
+#[path = "src/spec/index.rs"]
+mod index;
+#[path = "src/spec/load.rs"]
+mod load;
+#[path = "src/spec/pattern.rs"]
+mod pattern;
+#[path = "src/spec/platform.rs"]
+mod platform;
+#[path = "src/spec/schema.rs"]
+mod schema;
+
+use std::path::Path;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=specs");
+    let report = |error| println!("cargo::error={error}");
+    let specs = load::read_all(Path::new("specs")).into_iter().filter_map(|spec| spec.map_err(report).ok());
+    let mut specs: Vec<_> = specs.collect();
+    // Where nothing tells platforms apart, the most common one wins.
+    specs.sort_by_key(|(spec, _)| (!spec.name.starts_with("cisco_ios/"), !spec.name.starts_with("cisco_nxos/")));
+
+    let index::Index { text, entries, commands, signatures } = index::Index::new(&specs);
+    let code = format!(
+        "Index {{ text: Cow::Borrowed({text:?}), entries: Cow::Borrowed(&{entries:?}), \
+         commands: Cow::Borrowed(&{commands:?}), signatures: Cow::Borrowed(&{signatures:?}) }}"
+    );
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("index.rs"), code)
+}
