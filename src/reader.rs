@@ -50,6 +50,11 @@ impl Reader {
         Reader { decoder: Decoder::new(window_bytes), splitter: Splitter::default(), text }
     }
 
+    pub fn with_tree_layout(mut self, layout: tree::Layout) -> Reader {
+        self.text.sections.tree_layout = Some(layout);
+        self
+    }
+
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
         self.decoder.push(bytes, &mut |bytes| self.splitter.push(bytes, &mut |part| self.text.take(part, emit)))
     }
@@ -107,6 +112,7 @@ struct Sections {
     options: Options,
     detector: Detector,
     parser: Parser,
+    tree_layout: Option<tree::Layout>,
     textfsm_misses: Vec<String>,
 }
 
@@ -116,6 +122,7 @@ impl Sections {
             options: options.clone(),
             detector: Detector::new(options),
             parser: Parser::default(),
+            tree_layout: None,
             textfsm_misses: Vec::new(),
         }
     }
@@ -161,7 +168,7 @@ impl Sections {
                 read_whole(text.as_bytes(), &options, &mut dropped)
             });
         }
-        Piece::Parsed { raw, clean: raw, sections: tree.into_sections(), dropped }
+        Piece::Parsed { raw, clean: raw, sections: tree.into_sections(self.tree_layout), dropped }
     }
 
     fn document(&mut self, output: &Output, dropped: &mut Vec<Dropped>) -> Document {

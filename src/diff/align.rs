@@ -7,7 +7,9 @@
 use foldhash::HashMap;
 use imara_diff::{Algorithm, Diff, Token};
 
-use super::keys::{Keys, Likeness};
+use super::keys::Keys;
+use super::likeness::Likeness;
+use super::timers::Timers;
 use crate::document::Kind;
 use crate::outline::words::{self, hash, sort_of};
 use crate::outline::{Form, Record};
@@ -35,13 +37,13 @@ impl<'a> List<'a> {
     }
 
     /// The signature of each record with no partner.
-    fn signatures(&self, keys: &Keys, likeness: Likeness) -> Vec<(u32, u64)> {
+    fn signatures(&self, likeness: Likeness, timers: &Timers, keys: &Keys) -> Vec<(u32, u64)> {
         let unpaired = (0..self.records.len()).filter(|&at| self.partners[at].is_none());
         let mut found: Vec<_> =
-            unpaired.filter_map(|at| Some((at as u32, keys.signature(self.records[at], likeness)?))).collect();
+            unpaired.filter_map(|at| Some((at as u32, likeness.signature(self.records[at], timers, keys)?))).collect();
         if likeness.must_be_unique() && !found.is_empty() {
             let mut counts: HashMap<u64, usize> = found.iter().map(|&(_, signature)| (signature, 0)).collect();
-            for signature in self.records.iter().filter_map(|&record| keys.signature(record, likeness)) {
+            for signature in self.records.iter().filter_map(|&record| likeness.signature(record, timers, keys)) {
                 counts.entry(signature).and_modify(|count| *count += 1);
             }
             found.retain(|(_, signature)| counts[signature] == 1);
@@ -80,15 +82,19 @@ fn order_class(record: Record) -> Option<u64> {
     }
 }
 
-pub fn align<'a>(records: [Vec<Record<'a>>; 2], keys: &[Keys; 2]) -> [List<'a>; 2] {
+pub fn align<'a>(records: [Vec<Record<'a>>; 2], timers: &[Timers; 2]) -> ([List<'a>; 2], Keys) {
     let [mut old, mut new] = records.map(List::new);
+    let mut keys = Keys::default();
     for likeness in Likeness::ALL {
+        if likeness == Likeness::Key {
+            keys = Keys::infer([(&old.records, &old.runs, &timers[0]), (&new.records, &new.runs, &timers[1])]);
+        }
         if old.partners.contains(&None) && new.partners.contains(&None) {
-            let signatures = [old.signatures(&keys[0], likeness), new.signatures(&keys[1], likeness)];
+            let signatures = [old.signatures(likeness, &timers[0], &keys), new.signatures(likeness, &timers[1], &keys)];
             pair(&mut old, &mut new, signatures);
         }
     }
-    [old, new]
+    ([old, new], keys)
 }
 
 /// A token is the index of an old record: the partner, or the first with the same signature.

@@ -1,229 +1,179 @@
-//! What identifies a record on one side of a comparison.
+//! The fields that identify each record of a list: from the spec, or else inferred from both sides.
 
 use foldhash::{HashMap, HashSet};
 
-use super::labels;
-use super::volatile::{self, Column, Timer};
-use crate::outline::words::{self, bare, has_digit, hash, hash_all, is_figure, is_identifier};
-use crate::outline::{Form, Outline, Record};
+use super::labels::{self, Phrase};
+use super::timers::Timers;
+use crate::outline::words::{self, hash, hash_all, is_identifier};
+use crate::outline::{Form, Record};
 
-const MAX_KEY_COLUMNS: usize = 4;
-/// How many words into a line its name may stand, as in `BGP neighbor is 192.0.2.1`.
-const NAME_WORDS: usize = 6;
-/// How many lines into a record its name may stand.
-const NAME_LINES: usize = 8;
+const MAX_KEY_FIELDS: usize = 4;
+/// How many records of each kind, on each side, choose its key.
+const SAMPLE_RECORDS: usize = 20_000;
+/// How many lines into a block its key may stand.
+const KEY_LINES: usize = 200;
+/// Last words of the JSON and XML keys that name things, the likeliest first.
+const NAMES: &[&str] = &[
+    "name",
+    "dn",
+    "key",
+    "prefix",
+    "destination",
+    "ip",
+    "address",
+    "addr",
+    "mac",
+    "id",
+    "interface",
+    "port",
+    "neighbor",
+    "peer",
+    "index",
+    "number",
+    "vlan",
+];
 
-/// Reasons to take two records for the same one, from the strongest.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Likeness {
-    /// Everything but volatile values.
-    Content,
-    /// A row's key columns, or the labels that a spec calls the key.
-    Key,
-    /// The first line, and the first two lines below it that name something.
-    HeadAndNames,
-    HeadAndName,
-    Head,
-    /// The name, and all words but figures.
-    NameAndWording,
-    /// All words but figures, in a single line.
-    Wording,
-    Name,
-    /// The label or opening words.
-    Sort,
-}
+/// A column or a label, by its hash.
+type Field = u64;
 
-impl Likeness {
-    pub const ALL: [Likeness; 9] = {
-        use Likeness::*;
-        [Content, Key, HeadAndNames, HeadAndName, Head, NameAndWording, Wording, Name, Sort]
-    };
+/// The key of each kind of record in one list. Rows under like headers are one kind, and so are
+/// blocks whose first lines are the same and therefore name nothing.
+#[derive(Default)]
+pub struct Keys(HashMap<u64, Vec<Field>>);
 
-    /// Whether it counts only where no other record on either side shares it.
-    pub fn must_be_unique(self) -> bool {
-        matches!(self, Likeness::Name | Likeness::Sort)
-    }
-}
-
-/// What is known of a table's columns.
-#[derive(Clone, Default)]
-pub struct Table {
-    pub volatile: Vec<Column>,
-    pub key: Vec<usize>,
-}
-
-/// The tables of one side, by setting.
-pub struct Keys {
-    tables: Vec<Table>,
-}
+/// A record, with its side and its run. A key need only be unique within a run.
+type Sample<'a> = (Record<'a>, (usize, u32));
 
 impl Keys {
-    /// Tables with the same header get the same key, which must suit the rows of both sides.
-    pub fn infer(sides: [&Outline; 2]) -> [Keys; 2] {
-        let mut rows: HashMap<&[Vec<u8>], Vec<(usize, Record)>> = HashMap::default();
-        for (side, outline) in sides.iter().enumerate() {
-            let lines: Vec<_> = outline.whole().lines().filter(|line| line.is_row()).collect();
-            for table in lines.chunk_by(|a, b| a.setting_index() == b.setting_index()) {
-                let sample = table.iter().take(SAMPLE_ROWS).map(|&row| (side, row));
-                rows.entry(&table[0].setting().columns).or_default().extend(sample);
+    pub fn infer(sides: [(&[Record], &[u32], &Timers); 2]) -> Keys {
+        let mut kinds: HashMap<u64, Vec<Sample>> = HashMap::default();
+        for (side, (records, runs, timers)) in sides.into_iter().enumerate() {
+            for (&record, &run) in records.iter().zip(runs) {
+                let samples = kind(record, timers).map(|kind| kinds.entry(kind).or_default());
+                if let Some(samples) = samples.filter(|samples| samples.len() < (side + 1) * SAMPLE_RECORDS) {
+                    samples.push((record, (side, run)));
+                }
             }
         }
-        let tables: HashMap<_, _> = rows.into_iter().map(|(columns, rows)| (columns, Table::infer(&rows))).collect();
-        sides.map(|outline| {
-            let table = |columns: &[Vec<u8>]| tables.get(columns).cloned().unwrap_or_default();
-            Keys { tables: outline.settings.iter().map(|setting| table(&setting.columns)).collect() }
-        })
-    }
-
-    pub fn table(&self, row: Record) -> &Table {
-        &self.tables[row.setting_index()]
-    }
-
-    /// The volatile values in a record's first line, in order.
-    pub fn timers<'a>(&self, line: Record<'a>) -> Vec<Timer<'a>> {
-        if !line.is_row() {
-            return volatile::in_text(line);
-        }
-        let mut start = 0;
-        let cells = line.cells().zip(&self.table(line).volatile).zip(&line.setting().columns);
-        let timers = cells.filter_map(|((cell, column), name)| {
-            start += cell.len() + 1;
-            column.timer(name, cell, start - cell.len() - 1)
+        let keys = kinds.into_iter().map(|(kind, samples)| {
+            let (first, (side, _)) = samples[0];
+            (kind, if first.is_row() { row_key(&samples, sides[side].2) } else { block_key(&samples, sides[side].2) })
         });
-        timers.collect()
+        Keys(keys.filter(|(_, key)| !key.is_empty()).collect())
     }
 
-    /// A hash of the words of a record's first line that are not volatile.
-    pub fn steady(&self, line: Record) -> u64 {
-        let (text, mut from) = (line.text(), 0);
-        let ranges = self.timers(line).into_iter().map(|timer| timer.range).chain(Some(text.len()..text.len()));
-        hash_all(ranges.flat_map(|timer| words::split(&text[std::mem::replace(&mut from, timer.end)..timer.start])))
+    /// A hash of a record's key values, if its kind has a key.
+    pub fn signature(&self, record: Record, timers: &Timers) -> Option<u64> {
+        Some(values(record, self.0.get(&kind(record, timers)?)?))
     }
 
-    /// A hash that records share if they are alike in this way, or `None` if it does not apply.
-    pub fn signature(&self, record: Record, likeness: Likeness) -> Option<u64> {
-        let text = record.text();
-        let wording = || hash_all(words::split(text).map(|word| if is_figure(word) { b"0" } else { word }));
-        let head_and_names = |count| {
-            let names = naming_lines(record).take(count).map(|line| self.steady(line));
-            record.has_parts().then(|| hash((self.steady(record), hash_all(names))))
+    /// A record's key in words, or nothing. A cell follows its column's name unless it speaks for itself.
+    pub fn describe(&self, record: Record, timers: &Timers) -> Vec<u8> {
+        let key = kind(record, timers).and_then(|kind| self.0.get(&kind)).map_or(&[][..], Vec::as_slice);
+        if !record.is_row() {
+            return bstr::join(", ", key.iter().filter_map(|&field| Some(key_line(record, field)?.text())));
+        }
+        let cells = cells(record).filter(|(column, cell)| key.contains(&hash(column)) && !cell.is_empty());
+        let named = |(column, cell): (&[u8], &[u8])| match is_identifier(cell) || column.is_empty() {
+            true => cell.to_vec(),
+            false => [column, cell].join(&b' '),
         };
-        let is_setting = record.form() == Form::Verbatim;
-        match likeness {
-            Likeness::Content => Some(record.lines().fold(0, |sum, line| self.steady(line).wrapping_add(sum))),
-            Likeness::Key if record.is_row() => Some(hash_cells(record, &self.table(record).key)),
-            Likeness::Key => declared_key(record),
-            Likeness::HeadAndNames => head_and_names(2),
-            Likeness::HeadAndName => head_and_names(1),
-            Likeness::Head => Some(self.steady(record)),
-            Likeness::Name if record.is_row() => Some(name(text)),
-            _ if record.is_row() => None,
-            // `vlan 10` and `vlan 20` are two things, however alike.
-            _ if is_setting && record.has_parts() => None,
-            Likeness::NameAndWording => Some(hash((name(text), wording()))),
-            Likeness::Wording => (!record.has_parts() && !is_setting).then(wording),
-            Likeness::Name => (!is_setting).then(|| name(text)),
-            Likeness::Sort => Some(label(text)),
-        }
+        bstr::join(" ", cells.map(named))
     }
 }
 
-/// How many rows of each table choose its key.
-const SAMPLE_ROWS: usize = 20_000;
-
-impl Table {
-    fn infer(rows: &[(usize, Record)]) -> Table {
-        let setting = rows.iter().map(|(_, row)| row.setting()).find(|setting| setting.spec.is_some());
-        let setting = setting.unwrap_or(rows[0].1.setting());
-        let volatile = Column::all(setting);
-        let columns = 0..setting.columns.len();
-        let declared = setting.spec.as_ref().map_or(&[][..], |spec| &spec.key);
-        let is_declared = |&at: &usize| declared.iter().any(|label| labels::names_column(label, &setting.columns[at]));
-        let mut key: Vec<_> = columns.clone().filter(is_declared).collect();
-        if key.is_empty() {
-            key = distinguishing(rows, &columns.filter(|&at| volatile[at] == Column::Steady).collect::<Vec<_>>());
-        }
-        Table { volatile, key }
+fn kind(record: Record, timers: &Timers) -> Option<u64> {
+    match record.form() {
+        _ if record.is_row() => Some(hash(&record.setting().columns)),
+        Form::Show | Form::Tree if record.has_parts() => Some(timers.steady(record)),
+        _ => None,
     }
 }
 
-/// The leftmost few `columns` that tell the rows of each table apart.
-fn distinguishing(rows: &[(usize, Record)], columns: &[usize]) -> Vec<usize> {
-    let distinct = |key: &[usize]| {
-        let keys = rows.iter().map(|&(side, row)| (side, row.setting_index(), hash_cells(row, key)));
-        keys.collect::<HashSet<_>>().len()
-    };
-    let (mut key, mut best) = (Vec::new(), distinct(&[]));
-    for &column in columns {
-        if best == rows.len() || key.len() == MAX_KEY_COLUMNS {
+fn cells(row: Record<'_>) -> impl Iterator<Item = (&[u8], &[u8])> {
+    row.setting().columns.iter().map(Vec::as_slice).zip(row.cells())
+}
+
+fn key_line(block: Record, field: Field) -> Option<Record> {
+    block.lines().skip(1).take(KEY_LINES).find(|line| labels::of_line(line.text()) == field)
+}
+
+fn values(record: Record, key: &[Field]) -> u64 {
+    if record.is_row() {
+        return hash_all(cells(record).filter(|(column, _)| key.contains(&hash(column))));
+    }
+    hash_all(key.iter().map(|&field| key_line(record, field).map(Record::text)))
+}
+
+fn distinct(samples: &[Sample], key: &[Field]) -> usize {
+    samples.iter().map(|&(record, run)| (run, values(record, key))).collect::<HashSet<_>>().len()
+}
+
+/// The first few `fields` that help to tell the records apart.
+fn distinguishing(samples: &[Sample], fields: impl Iterator<Item = Field>) -> Vec<Field> {
+    let (mut key, mut best) = (Vec::new(), distinct(samples, &[]));
+    for field in fields {
+        if best == samples.len() || key.len() == MAX_KEY_FIELDS {
             break;
         }
-        key.push(column);
-        match distinct(&key) {
+        key.push(field);
+        match distinct(samples, &key) {
             count if count > best => best = count,
             _ => _ = key.pop(),
         }
     }
-    // An earlier column, such as the VLAN before a MAC address, may turn out to be needless.
+    key
+}
+
+fn is_declared(record: Record, name: &[u8]) -> bool {
+    record.setting().spec.iter().flat_map(|spec| &spec.key).any(|label| labels::names_column(label, name))
+}
+
+fn row_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
+    let row = samples[0].0;
+    let declared: Vec<_> = cells(row).filter(|(column, _)| is_declared(row, column)).map(|it| hash(it.0)).collect();
+    let steady: Vec<_> =
+        cells(row).zip(timers.steady_columns(row)).filter_map(|(it, steady)| steady.then_some(it)).collect();
+    let is_name = |field: Field| steady.iter().any(|(column, cell)| hash(column) == field && is_identifier(cell));
+    let fields = steady.iter().map(|(column, _)| hash(column));
+    if !declared.is_empty() {
+        return declared;
+    }
+    let mut key = distinguishing(samples, fields.clone());
+    // A column before the name, such as the VLAN before a MAC address, may turn out to be needless.
     while key.len() > 1
-        && distinct(&key[1..]) == best
-        && has_identifiers(rows, key[1])
-        && !has_identifiers(rows, key[0])
+        && !is_name(key[0])
+        && is_name(key[1])
+        && distinct(samples, &key[1..]) == distinct(samples, &key)
     {
         key.remove(0);
     }
     if key.is_empty() {
-        let named = columns.iter().take(2).find(|&&column| has_identifiers(rows, column));
-        key.extend(named.or(columns.first()));
+        key.extend(fields.clone().take(2).find(|&field| is_name(field)).or(fields.clone().next()));
     }
     key
 }
 
-fn has_identifiers(rows: &[(usize, Record)], column: usize) -> bool {
-    rows[0].1.cells().nth(column).is_some_and(is_identifier)
-}
-
-fn hash_cells(row: Record, columns: &[usize]) -> u64 {
-    hash_all(row.cells().enumerate().filter(|(at, _)| columns.contains(at)).map(|(_, cell)| cell))
-}
-
-/// The first value of each label that the spec calls a key, near the top of a record.
-fn declared_key(record: Record) -> Option<u64> {
-    let spec = record.setting().spec.as_ref().filter(|_| record.has_parts())?;
-    let value = |label| {
-        let mut lines = record.lines().take(NAME_LINES).map(Record::text);
-        lines.find_map(|text| Some(&text[labels::values(label, text).next()?]))
+/// A block's key is made only of lines that look like names, and must be unique.
+fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
+    if distinct(samples, &[]) == samples.len() {
+        return Vec::new();
+    }
+    let block = samples[0].0;
+    let rank = |line: Record| {
+        let label = labels::before_colon(line.text()).unwrap_or_default();
+        let phrase = Phrase::new(label);
+        let by_label = NAMES.iter().position(|name| block.form() == Form::Tree && phrase.ends_with_any(&[name]));
+        let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(NAMES.len());
+        let is_value = line.text().len() > label.len() + 1 && timers.of(line).is_empty();
+        let rank = if is_declared(block, label) { Some(0) } else { by_label.or(by_value).map(|rank| rank + 1) };
+        Some((rank.filter(|_| is_value)?, labels::of_line(line.text())))
     };
-    let values: Vec<_> = spec.key.iter().map(|label| value(label)).collect();
-    values.iter().any(Option::is_some).then(|| hash(values))
-}
-
-/// The lines below a record's first that name it, for when the first does not.
-pub fn naming_lines(record: Record) -> impl Iterator<Item = Record> {
-    let lines = record.lines().skip(1).take(NAME_LINES);
-    let names_something = |line: &Record| words::split(line.text()).skip(1).any(is_identifier);
-    let any = lines.clone().any(|line| names_something(&line));
-    lines.filter(move |line| !any || names_something(line))
-}
-
-/// A line's first identifier, or else its words up to a comma or a figure.
-fn name(text: &[u8]) -> u64 {
-    let opening = words::split(text).take(NAME_WORDS);
-    let address = opening.clone().take(3).find(|word| words::is_address(word));
-    if let Some(identifier) = address.or_else(|| opening.clone().find(|word| is_identifier(word))) {
-        return hash(bare(identifier));
-    }
-    let length =
-        opening.clone().position(|word| has_digit(word) || word.ends_with(b",")).map_or(NAME_WORDS, |at| at + 1);
-    hash_all(opening.take(length).map(bare))
-}
-
-/// A line's words up to its colon, or else its first word. A count's label is the words after it.
-fn label(text: &[u8]) -> u64 {
-    let colon = text.iter().position(|byte| b":=".contains(byte)).filter(|&at| !has_digit(&text[..at]));
-    match (colon, words::split(text).next()) {
-        (Some(at), _) => hash_all(words::split(&text[..at])),
-        (None, Some(first)) if is_figure(first) => hash_all(words::split(text).filter(|word| !is_figure(word))),
-        (None, first) => hash(first),
-    }
+    // The block's own members come before those of the lists in it.
+    let own: Vec<_> = block.indented_parts().into_iter().filter(|part| !part.has_parts()).filter_map(rank).collect();
+    let mut ranked =
+        if own.is_empty() { block.lines().skip(1).take(KEY_LINES).filter_map(rank).collect() } else { own };
+    ranked.sort_by_key(|&(rank, _)| rank);
+    let key = distinguishing(samples, ranked.into_iter().map(|(_, field)| field).take(4 * MAX_KEY_FIELDS));
+    if distinct(samples, &key) == samples.len() { key } else { Vec::new() }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use super::duration::Duration;
+use crate::outline::words::{self, has_digit, hash, hash_all, is_figure};
 
 /// A label as lower-case words, however it was spelt: `Up/Down`, `up_down` or `upDown`.
 pub struct Phrase(String);
@@ -41,10 +42,27 @@ impl Phrase {
     }
 }
 
-/// Whether a spec's `label` names `column`, or the last key of a column such as `timers.hold`.
+/// Whether a spec's `label` names `column`, or one key of a column such as `timers.hold`.
 pub fn names_column(label: &str, column: &[u8]) -> bool {
     let wanted = Phrase::new(label.as_bytes()).0;
-    [column, column.rsplit_str(".").next().unwrap_or(column)].iter().any(|name| Phrase::new(name).0 == wanted)
+    column.split_str(".").chain([column]).any(|name| Phrase::new(name).0 == wanted)
+}
+
+/// The label of a `label: value` line.
+pub fn before_colon(text: &[u8]) -> Option<&[u8]> {
+    let spaced = text.find(": ").or(text.ends_with(b":").then(|| text.len() - 1));
+    let tight = text.find_byteset(":=").filter(|&at| !has_digit(&text[..at]));
+    // A colon within one word, as in `junos:seconds: 5`, is part of the label.
+    Some(&text[..spaced.filter(|&at| !text[..at].contains(&b' ')).or(tight).or(spaced)?])
+}
+
+/// A hash of a line's label, or else of its first word. A count's label is the words after it.
+pub fn of_line(text: &[u8]) -> u64 {
+    match (before_colon(text), words::split(text).next()) {
+        (Some(label), _) => hash_all(words::split(label)),
+        (None, Some(first)) if is_figure(first) => hash_all(words::split(text).filter(|word| !is_figure(word))),
+        (None, first) => hash(first),
+    }
 }
 
 /// `label` without the marks and small words that join it to its value.

@@ -6,9 +6,9 @@ use std::ops::Range;
 use bstr::{ByteSlice, ByteVec};
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::keys::Keys;
+use super::timers::Timers;
 use super::volatile::Timer;
-use crate::outline::words::{self, is_identifier};
+use crate::outline::words::{self};
 use crate::outline::{Form, Record};
 
 /// How many unchanged words are shown at each end of a long unchanged stretch.
@@ -20,19 +20,21 @@ const MAX_IGNORED_NAMES: usize = 20;
 pub enum Change {
     /// One line that holds the old and new values.
     Inline(Vec<u8>),
+    /// The cells of a row that differ.
+    Cells(Vec<u8>),
     /// The two lines must be shown as they are.
     Whole,
 }
 
 /// Compares lines, and keeps the names of the volatile fields that differed.
 pub struct Lines<'k> {
-    keys: &'k [Keys; 2],
+    timers: &'k [Timers; 2],
     pub ignored: Vec<String>,
 }
 
 impl<'k> Lines<'k> {
-    pub fn new(keys: &'k [Keys; 2]) -> Lines<'k> {
-        Lines { keys, ignored: Vec::new() }
+    pub fn new(timers: &'k [Timers; 2]) -> Lines<'k> {
+        Lines { timers, ignored: Vec::new() }
     }
 
     pub fn compare(&mut self, old: Record, new: Record) -> Option<Change> {
@@ -42,7 +44,7 @@ impl<'k> Lines<'k> {
         }
         let aged = self.aged(old, new);
         if are_rows {
-            return self.compare_rows(old, &aged, new);
+            return changed_cells(old, &aged, new);
         }
         let is_exact = old.keeps_spacing() && new.keeps_spacing();
         if words::split(&aged).eq(words::split(new.text())) {
@@ -58,11 +60,11 @@ impl<'k> Lines<'k> {
 
     /// The old line as it would be now if only time had passed.
     fn aged<'a>(&mut self, old: Record<'a>, new: Record) -> Cow<'a, [u8]> {
-        let timers = self.keys[0].timers(old);
+        let timers = self.timers[0].of(old);
         if timers.is_empty() {
             return Cow::Borrowed(old.text());
         }
-        let mut current = self.keys[1].timers(new).into_iter();
+        let mut current = self.timers[1].of(new).into_iter();
         let (mut aged, mut from) = (Vec::with_capacity(new.text().len()), 0);
         for timer in timers {
             let Some(skip) = current.as_slice().iter().take(8).position(|now| now.name == timer.name) else { continue };
@@ -85,39 +87,27 @@ impl<'k> Lines<'k> {
             self.ignored.push(name.to_str_lossy().into());
         }
     }
+}
 
-    /// `KEY: Column old -> new; ...`
-    fn compare_rows(&self, old: Record, aged: &[u8], new: Record) -> Option<Change> {
-        let (old_columns, columns) = (&old.setting().columns, &new.setting().columns);
-        if aged == new.text() && old_columns == columns {
-            return None;
-        }
-        let old_cells: Vec<_> = aged.split_str("\n").collect();
-        let mut unpaired = vec![true; old_columns.len()];
-        let mut changes = Vec::new();
-        for (at, (name, cell)) in columns.iter().zip(new.cells()).enumerate() {
-            let is_renamed = old_columns.len() == columns.len() && !columns.contains(&old_columns[at]);
-            let by_name = || old_columns.iter().position(|old_name| old_name == name);
-            let partner =
-                if old_columns.get(at) == Some(name) { Some(at) } else { by_name().or(is_renamed.then_some(at)) };
-            partner.inspect(|&partner| unpaired[partner] = false);
-            changes.extend(changed_cell(name, partner.map_or(b"", |partner| old_cells[partner]), cell));
-        }
-        let gone = (0..old_columns.len()).filter(|&at| unpaired[at]);
-        changes.extend(gone.filter_map(|at| changed_cell(&old_columns[at], old_cells[at], b"")));
-        let line = [self.row_name(new), changes.join(&b"; "[..])].join(&b": "[..]);
-        (!changes.is_empty()).then_some(Change::Inline(line))
+/// `Column old -> new; ...`
+fn changed_cells(old: Record, aged: &[u8], new: Record) -> Option<Change> {
+    let (old_columns, columns) = (&old.setting().columns, &new.setting().columns);
+    if aged == new.text() && old_columns == columns {
+        return None;
     }
-
-    /// A new row's key cells, each after its column's name unless it speaks for itself.
-    pub fn row_name(&self, row: Record) -> Vec<u8> {
-        let key = &self.keys[1].table(row).key;
-        let cells = row.cells().zip(&row.setting().columns).enumerate();
-        let named = cells.filter(|(at, (cell, _))| key.contains(at) && !cell.is_empty()).map(|(_, (cell, column))| {
-            if is_identifier(cell) || column.is_empty() { cell.to_vec() } else { [column, &b" "[..], cell].concat() }
-        });
-        Some(bstr::join(" ", named)).filter(|name| !name.is_empty()).unwrap_or_else(|| row.plain())
+    let old_cells: Vec<_> = aged.split_str("\n").collect();
+    let mut unpaired = vec![true; old_columns.len()];
+    let mut changes = Vec::new();
+    for (at, (name, cell)) in columns.iter().zip(new.cells()).enumerate() {
+        let is_renamed = old_columns.len() == columns.len() && !columns.contains(&old_columns[at]);
+        let by_name = || old_columns.iter().position(|old_name| old_name == name);
+        let partner = if old_columns.get(at) == Some(name) { Some(at) } else { by_name().or(is_renamed.then_some(at)) };
+        partner.inspect(|&partner| unpaired[partner] = false);
+        changes.extend(changed_cell(name, partner.map_or(b"", |partner| old_cells[partner]), cell));
     }
+    let gone = (0..old_columns.len()).filter(|&at| unpaired[at]);
+    changes.extend(gone.filter_map(|at| changed_cell(&old_columns[at], old_cells[at], b"")));
+    (!changes.is_empty()).then(|| Change::Cells(changes.join(&b"; "[..])))
 }
 
 fn changed_cell(name: &[u8], old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
@@ -136,7 +126,7 @@ fn old_and_new(old: &[u8], new: &[u8]) -> Vec<u8> {
 
 /// `1204` or `1,204`, which JSON may quote.
 fn count(text: &[u8]) -> Option<i128> {
-    let text = text.trim_with(|c| c == '"');
+    let text = text.trim_with(|c| c == '\'');
     let is_grouped = text.split_str(",").skip(1).all(|group| group.len() == 3);
     let is_code = text.len() > 1 && text[0] == b'0';
     text.replace(",", "").to_str().ok()?.parse::<u64>().ok().filter(|_| is_grouped && !is_code).map(i128::from)

@@ -4,7 +4,9 @@ mod align;
 mod duration;
 mod keys;
 mod labels;
+mod likeness;
 mod line;
+mod timers;
 mod volatile;
 mod walk;
 
@@ -30,7 +32,7 @@ impl Capture {
     /// Reads all of `input`, with the hints in `options`. Past 1 GiB of memory it fails with
     /// [`io::ErrorKind::FileTooLarge`].
     pub fn read(input: impl Read, options: &Options) -> io::Result<Capture> {
-        Outline::read(input, options).map(Capture)
+        Outline::to_compare(input, options).map(Capture)
     }
 
     /// Compares this capture with a later one, record by record.

@@ -8,7 +8,8 @@ use super::duration::Duration;
 use super::labels::{self, Phrase};
 use crate::document::Kind;
 use crate::outline::words::{self, has_digit};
-use crate::outline::{Form, Record, Setting};
+use crate::outline::{Form, Record};
+use crate::spec::Spec;
 
 /// Labels of times that only grow, unless something restarted.
 const RISING: &[&str] = &[
@@ -51,8 +52,18 @@ const CYCLING: &[&str] = &[
 const FIXED: &[&str] =
     &["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
 /// Labels under which even a number with no unit is a time.
-const COUNTED: &[&str] =
-    &["holdtime rcvd", "age", "uptime", "up time", "lsp holdtime", "lsp lifetime", "remaining lifetime"];
+const COUNTED: &[&str] = &[
+    "holdtime rcvd",
+    "last flapped",
+    "elapsed time",
+    "seconds",
+    "age",
+    "uptime",
+    "up time",
+    "lsp holdtime",
+    "lsp lifetime",
+    "remaining lifetime",
+];
 /// How devices begin the lines that tell when a command ran.
 const CLOCK_LINES: &[&str] = &["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
 /// How far into a command's output such a line may be.
@@ -71,7 +82,8 @@ pub struct Timer<'a> {
 impl Timer<'_> {
     /// Whether going from `old` to `new` is only time passing.
     pub fn explains(&self, old: &[u8], new: &[u8]) -> bool {
-        let step = Duration::parse(old).zip(Duration::parse(new));
+        let [old, new] = [old, new].map(|time| Duration::parse(time.strip_prefix(b"'").unwrap_or(time)));
+        let step = old.zip(new);
         !self.rises || step.is_some_and(|(old, new)| !new.is_less_than(old))
     }
 }
@@ -89,18 +101,15 @@ pub enum Column {
 }
 
 impl Column {
-    pub fn all(setting: &Setting) -> Vec<Column> {
-        let declared = setting.spec.as_ref().map_or(&[][..], |spec| &spec.volatile);
-        let column = |name: &Vec<u8>| {
-            let phrase = Phrase::new(name);
-            match (declared.iter().any(|label| labels::names_column(label, name)), rises(&phrase)) {
-                (true, _) if phrase.has_any(RISING) => Column::Time { rises: true, bare: true },
-                (true, _) => Column::Whole,
-                (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(COUNTED) },
-                (false, None) => Column::Steady,
-            }
-        };
-        setting.columns.iter().map(column).collect()
+    pub fn new(name: &[u8], spec: Option<&Spec>) -> Column {
+        let is_declared = spec.iter().flat_map(|spec| &spec.volatile).any(|label| labels::names_column(label, name));
+        let phrase = Phrase::new(name);
+        match (is_declared, rises(&phrase)) {
+            (true, _) if phrase.has_any(RISING) => Column::Time { rises: true, bare: true },
+            (true, _) => Column::Whole,
+            (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(COUNTED) },
+            (false, None) => Column::Steady,
+        }
     }
 
     /// The volatile start of `cell`, which lies at `start` in its line.
@@ -122,7 +131,7 @@ fn rises(label: &Phrase) -> Option<bool> {
 
 /// The length of the duration that `text` starts with, or of a pair such as `00:10:02/00:02:51`.
 fn time_length(text: &[u8], bare: bool) -> Option<usize> {
-    let quote = usize::from(text.starts_with(b"\""));
+    let quote = usize::from(text.starts_with(b"'"));
     let length = quote + Duration::parse(&text[quote..]).filter(|time| bare || !time.is_bare)?.length;
     let second = text[length..].strip_prefix(b"/").and_then(Duration::parse);
     Some(length + second.map_or(0, |second| 1 + second.length))
@@ -131,7 +140,14 @@ fn time_length(text: &[u8], bare: bool) -> Option<usize> {
 /// The volatile values of a line that is not in a table, in order.
 pub fn in_text(line: Record) -> Vec<Timer> {
     let text = line.text();
-    if line.lines_before() < CLOCK_LINE_REACH && line.form() != Form::Tree && is_clock_line(text.trim_ascii()) {
+    if line.form() == Form::Tree {
+        let member = text.split_once_str(": ").and_then(|(key, value)| {
+            let name = key.split_once_str(".").map_or(key, |(element, _)| element);
+            Column::new(key, line.setting().spec.as_deref()).timer(name, value, key.len() + 2)
+        });
+        return member.into_iter().collect();
+    }
+    if line.lines_before() < CLOCK_LINE_REACH && is_clock_line(text.trim_ascii()) {
         return vec![Timer { range: 0..text.len(), name: b"clock", rises: false }];
     }
     let mut timers = Vec::new();

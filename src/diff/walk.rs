@@ -4,8 +4,9 @@ use bstr::ByteSlice;
 
 use super::Difference;
 use super::align::{List, align};
-use super::keys::{Keys, naming_lines};
+use super::keys::Keys;
 use super::line::{Change, Lines};
+use super::timers::Timers;
 use crate::document::Kind;
 use crate::outline::{self, Form, Outline, Record, parts};
 
@@ -16,14 +17,14 @@ const MISSING: &[u8] = b"- ";
 const CONTEXT: &[u8] = b"  ";
 
 pub fn compare(sides: [&Outline; 2]) -> Difference {
-    let keys = Keys::infer(sides);
-    let mut walk = Walk { keys: &keys, lines: Lines::new(&keys), found: Difference::default() };
+    let timers = sides.map(Timers::new);
+    let mut walk = Walk { timers: &timers, lines: Lines::new(&timers), found: Difference::default() };
     walk.parts(parts(sides.map(Outline::whole)), true);
     Difference { ignored: walk.lines.ignored, ..walk.found }
 }
 
 struct Walk<'k> {
-    keys: &'k [Keys; 2],
+    timers: &'k [Timers; 2],
     lines: Lines<'k>,
     found: Difference,
 }
@@ -39,23 +40,26 @@ enum Fate {
 impl Walk<'_> {
     /// `are_records` says that the parts count one by one, rather than as details of one record.
     fn parts(&mut self, parts: [Vec<Record>; 2], are_records: bool) {
-        let [old, new] = align(parts, self.keys);
+        let ([old, new], keys) = align(parts, self.timers);
         let counts = counted(&new.records);
-        let titles = [&old, &new].map(|list| Titles::new(list, are_records));
+        let needs_titles = [&old, &new].iter().any(|list| has_several_groups(list, are_records));
         let (mut last_title, mut shown_header) = (None, Vec::new());
         for batch in steps(&old, &new).chunk_by(|a, b| a.1 != Fate::Paired && (a.0, a.1) == (b.0, b.1)) {
             let (_, fate, at) = batch[0];
-            let (list, titles) = if fate == Fate::Missing { (&old, &titles[0]) } else { (&new, &titles[1]) };
+            let list = if fate == Fate::Missing { &old } else { &new };
             let start = self.found.details.len();
-            let title = titles.above(list, at as usize).filter(|title| last_title != Some(title.text()));
+            let title = title_above(list, at as usize).filter(|title| needs_titles && last_title != Some(title.text()));
             title.inspect(|&title| self.write(CONTEXT, title, &title.plain()));
             let below_title = self.found.details.len();
             match list.partners[at as usize] {
                 Some(partner) => {
                     let record = new.records[at as usize];
-                    let is_counted = are_records && counts(record);
-                    let twins = [at.wrapping_sub(1), at + 1].map(|at| new.records.get(at as usize).copied());
-                    self.pair([old.records[partner as usize], record], twins, are_records, is_counted);
+                    self.pair(
+                        [old.records[partner as usize], record],
+                        &keys,
+                        are_records,
+                        are_records && counts(record),
+                    );
                 }
                 None => {
                     let records = batch.iter().map(|step| list.records[step.2 as usize]);
@@ -70,19 +74,23 @@ impl Walk<'_> {
         }
     }
 
-    fn pair(&mut self, [old, new]: [Record; 2], neighbours: [Option<Record>; 2], is_record: bool, is_counted: bool) {
+    fn pair(&mut self, [old, new]: [Record; 2], keys: &Keys, is_record: bool, is_counted: bool) {
         let start = self.found.details.len();
         let change = self.lines.compare(old, new);
         match &change {
             Some(Change::Inline(text)) => self.write(CHANGED, new, text),
+            Some(Change::Cells(cells)) => {
+                self.write(CHANGED, new, &[&self.name(new, keys), &b": "[..], cells].concat())
+            }
             Some(Change::Whole) => {
-                [(MISSING, old), (NEW, new)].iter().for_each(|&(mark, line)| self.write(mark, line, &line.plain()))
+                self.write(MISSING, old, &old.plain());
+                self.write(NEW, new, &new.plain());
             }
             None => {}
         }
         if old.has_parts() || new.has_parts() {
             if change.is_none() {
-                self.name([old, new], neighbours);
+                self.write(CONTEXT, new, &self.name(new, keys));
             }
             let below_head = self.found.details.len();
             let parts = parts([old, new]);
@@ -104,15 +112,12 @@ impl Walk<'_> {
         }
     }
 
-    /// Writes the unchanged lines that tell a record from its neighbours.
-    fn name(&mut self, [old, record]: [Record; 2], neighbours: [Option<Record>; 2]) {
-        self.write(CONTEXT, record, &if record.is_row() { self.lines.row_name(record) } else { record.plain() });
-        let keys = &self.keys[1];
-        if neighbours.iter().flatten().any(|&other| other.has_parts() && keys.steady(other) == keys.steady(record)) {
-            let is_unchanged = |line: &Record| naming_lines(old).any(|was| was.text() == line.text());
-            for line in naming_lines(record).take(2).filter(is_unchanged) {
-                self.write(CONTEXT, line, &[&b" "[..], &line.plain()].concat());
-            }
+    /// What tells a record from its neighbours.
+    fn name(&self, record: Record, keys: &Keys) -> Vec<u8> {
+        match keys.describe(record, &self.timers[1]) {
+            key if key.is_empty() => record.plain(),
+            key if record.is_row() => key,
+            key => [record.plain(), key].join(&b' '),
         }
     }
 
@@ -196,24 +201,14 @@ fn count_records(record: Record) -> usize {
     parts.into_iter().filter(|&part| counts(part)).map(count_records).sum::<usize>().max(1)
 }
 
-/// Where a list has several runs of entries, the line above each says which it is.
-struct Titles {
-    are_needed: bool,
+/// Whether a list has several runs of entries, so that only their titles say which is meant.
+fn has_several_groups(list: &List, are_records: bool) -> bool {
+    let firsts = list.runs.chunk_by(|a, b| a == b).map(|run| list.records[run[0] as usize]);
+    firsts.filter(|first| first.is_row() || (are_records && first.is_entry())).nth(1).is_some()
 }
 
-impl Titles {
-    fn new(list: &List, are_records: bool) -> Titles {
-        let mut starts = list.runs.chunk_by(|a, b| a == b).map(|run| list.records[run[0] as usize]);
-        let mut entry_runs = starts.by_ref().filter(|first| first.is_row() || (are_records && first.is_entry()));
-        Titles { are_needed: entry_runs.nth(1).is_some() }
-    }
-
-    fn above<'a>(&self, list: &List<'a>, at: usize) -> Option<Record<'a>> {
-        let record = list.records[at];
-        if !self.are_needed || record.form() != Form::Show || !record.is_entry() {
-            return None;
-        }
-        let above = list.records[..list.runs[at] as usize].iter().rev().take(2);
-        above.copied().find(|line| line.kind() != Kind::Header).filter(|line| !line.is_entry())
-    }
+fn title_above<'a>(list: &List<'a>, at: usize) -> Option<Record<'a>> {
+    let above = list.records[..list.runs[at] as usize].iter().rev().take(2);
+    let title = above.copied().find(|line| line.kind() != Kind::Header)?;
+    (title.form() == Form::Show && !title.is_entry() && list.records[at].is_entry()).then_some(title)
 }

@@ -21,9 +21,18 @@ const MAX_INDENT_LEVELS: usize = 256;
 const CLOSERS: [&str; 8] = ["}", "next", "exit", "exit-address-family", "end-policy", "end-set", "endif", "quit"];
 
 impl Outline {
-    pub fn read(mut input: impl Read, options: &Options) -> io::Result<Outline> {
+    /// Reads a capture as the filter does.
+    pub fn read(input: impl Read, options: &Options) -> io::Result<Outline> {
+        Outline::load(input, Reader::new(options, WINDOW_BYTES))
+    }
+
+    /// Reads a capture with its JSON and XML in a layout that does not depend on the values.
+    pub fn to_compare(input: impl Read, options: &Options) -> io::Result<Outline> {
+        Outline::load(input, Reader::new(options, WINDOW_BYTES).with_tree_layout(super::tree::write))
+    }
+
+    fn load(mut input: impl Read, mut reader: Reader) -> io::Result<Outline> {
         let mut loader = Loader::default();
-        let mut reader = Reader::new(options, WINDOW_BYTES);
         let mut chunk = Vec::new();
         while input.by_ref().take(WINDOW_BYTES as u64).read_to_end(&mut chunk)? > 0 {
             reader.push(&chunk, &mut |piece| loader.take(piece))?;
@@ -48,6 +57,7 @@ struct Loader {
     table: u32,
     /// Opaque bytes stopped inside the last line.
     mid_line: bool,
+    has_tree: bool,
     /// The length and hash of the binary data, which has no lines.
     binary: (usize, u64),
 }
@@ -72,7 +82,9 @@ impl Loader {
         let (document, form) = (&section.document, form(section));
         self.mid_line = false;
         if !section.continued || self.outline.settings.is_empty() {
-            self.close_to(0);
+            // Device output within a tree is nested by its depth.
+            self.has_tree |= form == Form::Tree;
+            self.close_to(if self.has_tree { usize::MAX } else { 0 });
             self.prose = self.add_setting(Setting {
                 spec: section.spec.clone(),
                 form,
@@ -92,7 +104,8 @@ impl Loader {
             match line.kind {
                 Kind::Header => self.header(document.cells(line).map(cell).collect(), depth),
                 Kind::Row => self.row(document, line),
-                Kind::Exact if form == Form::Verbatim => self.configuration(document.text(line)),
+                Kind::Note => {}
+                Kind::Exact if form == Form::Verbatim => self.configuration(document.text(line), depth),
                 _ if document.text(line).trim_ascii().is_empty() => {}
                 kind => {
                     let pushed = self.push(kind, depth, self.prose, document.text(line));
@@ -126,12 +139,12 @@ impl Loader {
         }
     }
 
-    fn configuration(&mut self, text: &[u8]) {
+    fn configuration(&mut self, text: &[u8], depth: usize) {
         let words = text.trim_ascii();
         if words != b"#" {
             let closes = CLOSERS.iter().any(|closer| closer.as_bytes() == words);
             let indent = text.len() - text.trim_ascii_start().len();
-            self.push(Kind::Exact, 2 * indent + usize::from(closes), self.prose, text);
+            self.push(Kind::Exact, depth + 2 * indent + usize::from(closes), self.prose, text);
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod load;
 mod records;
+mod tree;
 pub mod words;
 
 use std::sync::Arc;
@@ -93,7 +94,7 @@ impl<'a> Record<'a> {
 
     /// Whether the spaces inside its first line are data.
     pub fn keeps_spacing(self) -> bool {
-        self.line().aligned || self.form() == Form::Verbatim
+        self.line().aligned || self.form() != Form::Show
     }
 
     pub fn is_row(self) -> bool {

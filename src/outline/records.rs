@@ -42,7 +42,7 @@ pub fn parts<'a, const N: usize>(records: [Record<'a>; N]) -> [Vec<Record<'a>>; 
 }
 
 impl<'a> Record<'a> {
-    fn indented_parts(self) -> Vec<Record<'a>> {
+    pub fn indented_parts(self) -> Vec<Record<'a>> {
         let mut parts = Vec::new();
         let mut start = self.start + u32::from(self.level > 0);
         while start < self.end {

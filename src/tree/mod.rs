@@ -14,11 +14,14 @@ mod value;
 use std::io::{self, Write};
 
 pub use self::device::ReadText;
-pub use self::lines::{Form, Opening, PlainText, read};
+pub use self::lines::{Form, Opening, PlainText, Spelling, read};
 pub use self::split::{MAX_DOCUMENT_BYTES, Part, Sequel, Splitter, has_document, split};
-pub use self::value::Value;
+pub use self::value::{TEXT_KEY, Value};
 use crate::document::{Document, Kind};
 use crate::reader::Section;
+
+/// Another way than [`lines::write`] to write a tree's lines.
+pub type Layout = fn(Form, &mut Value, &mut Document) -> Vec<(usize, u16)>;
 
 /// A document of the input, or a part of a long one.
 pub struct Tree<'a> {
@@ -40,12 +43,12 @@ impl Tree<'_> {
     }
 
     /// The tree's lines. Device output has sections of its own, in their places among them.
-    pub fn into_sections(mut self) -> Vec<Section> {
+    pub fn into_sections(mut self, layout: Option<Layout>) -> Vec<Section> {
         let mut document = Document::default();
         if !self.lead.is_empty() {
             document.push_text(Kind::Exact, 0, self.lead);
         }
-        let places = lines::write(self.form, &mut self.root, &mut document);
+        let places = layout.unwrap_or(lines::write)(self.form, &mut self.root, &mut document);
         if !self.is_last || !self.trailer.is_empty() {
             document.push_text(Kind::Note, 0, self.form.end_note().as_bytes());
         }

@@ -10,6 +10,7 @@ mod write;
 
 pub use note::{Form, Opening};
 pub use read::{PlainText, read};
+pub use scalar::Spelling;
 pub use write::write;
 
 /// Opens the exact lines of a string, which follow one level deeper.
