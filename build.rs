@@ -1,4 +1,5 @@
 //! Checks the specs in `specs/` with the loader that users' specs go through, and embeds their index.
+//! Also embeds the o200k vocabulary.
 
 // The build needs only the loading half of these modules.
 #![allow(dead_code)]
@@ -15,11 +16,24 @@ mod pattern;
 mod platform;
 #[path = "src/spec/schema.rs"]
 mod schema;
+#[path = "src/o200k/table.rs"]
+mod table;
 
 use std::path::Path;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    write_vocabulary()?;
+    write_index()
+}
+
+/// Lays out tiktoken's o200k_base vocabulary so that the program can read it in place.
+fn write_vocabulary() -> io::Result<()> {
+    let tiktoken = tiktoken_rs::o200k_base().map_err(io::Error::other)?;
+    write("o200k", &table::build((0..).map_while(|rank| tiktoken.decode_bytes(&[rank]).ok())))
+}
+
+fn write_index() -> io::Result<()> {
     println!("cargo::rerun-if-changed=specs");
     let report = |error| println!("cargo::error={error}");
     let specs = load::read_all(Path::new("specs")).into_iter().filter_map(|spec| spec.map_err(report).ok());
@@ -32,5 +46,9 @@ fn main() -> io::Result<()> {
         "Index {{ text: Cow::Borrowed({text:?}), entries: Cow::Borrowed(&{entries:?}), \
          commands: Cow::Borrowed(&{commands:?}), signatures: Cow::Borrowed(&{signatures:?}) }}"
     );
-    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join("index.rs"), code)
+    write("index.rs", code.as_bytes())
+}
+
+fn write(name: &str, content: &[u8]) -> io::Result<()> {
+    fs::write(Path::new(&env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR")).join(name), content)
 }

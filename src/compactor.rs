@@ -4,16 +4,20 @@ use std::io::{self, Write};
 
 use crate::fault;
 use crate::input::WINDOW_BYTES;
+use crate::notation::Encoder;
+use crate::o200k::TokenCounter;
 use crate::options::Options;
-use crate::reader::{Piece, Reader};
+use crate::reader::{Piece, Reader, Section};
 use crate::reduce::Profiler;
+use crate::reduce::budget::{Budget, Fitted};
 use crate::render::{Formatter, Gate};
-use crate::report::{PassedThrough, Report, note};
+use crate::report::{Dropped, PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
 /// they were split.
 pub struct Compactor<W: Write> {
     reader: Reader,
+    tokens_in: Option<TokenCounter>,
     output: Output<W>,
 }
 
@@ -26,48 +30,56 @@ impl<W: Write> Compactor<W> {
     pub(crate) fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
         let output = Output {
             profiler: Profiler::new(options),
+            budget: Budget::new(options),
             gate: Gate::default(),
             formatter: Formatter::new(options),
+            tokens: None,
             buffer: Vec::new(),
             report: Report::default(),
             writer,
         };
-        Compactor { reader: Reader::new(options, window_bytes), output }
+        Compactor { reader: Reader::new(options, window_bytes), tokens_in: None, output }
+    }
+
+    /// Has the report count o200k tokens as well as bytes, which is several times slower.
+    pub fn counting_tokens(mut self) -> Self {
+        (self.tokens_in, self.output.tokens) = (Some(TokenCounter::default()), Some(TokenCounter::default()));
+        self
     }
 
     /// Takes more input, and writes whatever is complete.
     pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.output.report.bytes_in += bytes.len() as u64;
+        self.tokens_in.iter_mut().for_each(|counter| counter.push(bytes));
         self.reader.push(bytes, &mut |piece| self.output.write(piece))
     }
 
-    /// Writes what is held without waiting for more, as when a live stream stalls. A named format always waits.
+    /// Writes what is held without waiting for more, as when a live stream stalls. A named format and
+    /// a token cap both need the end of the input, so they always wait.
     pub fn flush(&mut self) -> io::Result<()> {
-        if self.output.formatter.is_some() {
-            return Ok(());
+        if self.output.formatter.is_none() && self.output.budget.is_none() {
+            self.reader.stall(&mut |piece| self.output.write(piece))?;
         }
-        self.reader.stall(&mut |piece| self.output.write(piece))?;
         self.output.writer.flush()
     }
 
     /// Ends the input and writes the rest.
     pub fn finish(mut self) -> io::Result<Report> {
         self.reader.flush(&mut |piece| self.output.write(piece))?;
-        if let Some(formatter) = &self.output.formatter {
-            let text = formatter.finish()?;
-            self.output.report.bytes_out = text.len() as u64;
-            self.output.writer.write_all(&text)?;
-        }
+        self.output.finish()?;
         self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
         self.output.writer.flush()?;
-        Ok(self.output.report)
+        let total = |counter: Option<TokenCounter>| counter.map(|counter| counter.total() as u64);
+        Ok(Report { tokens_in: total(self.tokens_in), tokens_out: total(self.output.tokens), ..self.output.report })
     }
 }
 
 struct Output<W> {
     profiler: Profiler,
+    budget: Option<Budget>,
     gate: Gate,
     formatter: Option<Formatter>,
+    tokens: Option<TokenCounter>,
     buffer: Vec<u8>,
     report: Report,
     writer: W,
@@ -83,7 +95,33 @@ impl<W: Write> Output<W> {
             self.render(Piece::Opaque(raw, PassedThrough::Fault));
         }
         self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;
+        match &mut self.budget {
+            Some(budget) => budget.hold(&self.buffer),
+            None => self.send()?,
+        }
+        Ok(())
+    }
+
+    /// Writes what had to wait for the end of the input.
+    fn finish(&mut self) -> io::Result<()> {
+        self.buffer = match (&self.formatter, self.budget.take()) {
+            (Some(formatter), _) => formatter.finish()?,
+            (None, None) => return Ok(()),
+            (None, Some(budget)) => match budget.finish(encode) {
+                Fitted::Whole(text) => text,
+                Fitted::Cut(text, omitted) => {
+                    self.report.passed_through.clear();
+                    self.report.dropped.push(Dropped::Omitted(omitted));
+                    text
+                }
+            },
+        };
+        self.send()
+    }
+
+    fn send(&mut self) -> io::Result<()> {
         self.report.bytes_out += self.buffer.len() as u64;
+        self.tokens.iter_mut().for_each(|counter| counter.push(&self.buffer));
         self.writer.write_all(&self.buffer)
     }
 
@@ -96,11 +134,22 @@ impl<W: Write> Output<W> {
                 self.profiler.apply(section, dropped);
             }
         }
-        match &mut self.formatter {
-            Some(formatter) => formatter.take(piece, &mut self.report),
-            None => self.gate.render(piece, &mut self.buffer, &mut self.report),
+        self.budget.iter_mut().for_each(|budget| budget.consider(&piece));
+        if let Some(formatter) = &mut self.formatter {
+formatter.take(piece, &mut self.report);
+} else if self.budget.as_ref().is_none_or(Budget::may_fit) {
+            self.gate.render(piece, &mut self.buffer, &mut self.report);
+        } else if let Piece::Parsed { dropped, .. } = piece {
+            dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
         }
     }
+}
+
+fn encode(sections: Vec<Section>) -> Vec<u8> {
+    let (mut encoder, mut text) = (Encoder::default(), Vec::new());
+    sections.iter().for_each(|section| encoder.encode(&section.document, &mut text));
+    encoder.close(&mut text);
+    text
 }
 
 /// The result of [`compact`].

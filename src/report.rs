@@ -18,6 +18,12 @@ pub struct Report {
     pub bytes_in: u64,
     /// Bytes written.
     pub bytes_out: u64,
+    /// o200k tokens read, if [`Compactor::counting_tokens`](crate::Compactor::counting_tokens) asked for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens_in: Option<u64>,
+    /// o200k tokens written, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens_out: Option<u64>,
 }
 
 /// Something that the input has and the output lacks.

@@ -65,11 +65,13 @@ impl FilterFlags {
         // A template needs a command's whole output, however slowly it comes.
         let is_live = self.follow || (io::stdout().is_terminal() && options.textfsm.is_none());
         self.keep.around(options, input, self.follow, |options, input, out| {
-            let report = feed(Compactor::new(options, out), input, is_live)?;
+            let compactor = Compactor::new(options, out);
+let report = feed(if self.stats { compactor.counting_tokens() } else { compactor }, input, is_live)?;
             let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };
             lines.extend(report.textfsm_misses.iter().map(|why| format!("not parsed with TextFSM: {why}")));
-            if self.stats {
-                lines.push(account::change("bytes", report.bytes_in, report.bytes_out));
+            if let Some((before, after)) = report.tokens_in.zip(report.tokens_out) {
+                let bytes = account::change("bytes", report.bytes_in, report.bytes_out);
+                lines.push(format!("{}, {bytes}", account::change("tokens", before, after)));
             }
             lines.iter().try_for_each(|line| writeln!(io::stderr(), "nterse: {line}"))?;
             Ok(())

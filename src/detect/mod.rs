@@ -2,6 +2,7 @@
 
 mod banner;
 mod prompt;
+mod shape;
 
 use std::sync::Arc;
 
@@ -9,7 +10,8 @@ use bstr::ByteSlice;
 
 pub use self::banner::{lines_outside_banners, opens_banner};
 use self::prompt::Opener;
-pub use self::prompt::{ends_output, is_prompt};
+pub use self::prompt::{ends_output, is_context, is_divider, is_prompt};
+pub use self::shape::shape;
 use crate::options::Options;
 use crate::spec::{self, Spec};
 

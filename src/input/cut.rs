@@ -10,6 +10,8 @@ use crate::detect;
 
 /// How many of a window's first record starts may set the pattern for the rest.
 const MOST_PATTERNS: usize = 64;
+/// How many of its last are compared with them.
+const MOST_CANDIDATES: usize = 256;
 /// A gap this wide after a row's flags is a blank first cell, so the row goes on from the one above.
 const BLANK_CELL: &[u8] = b"            ";
 const FLAG_COLUMNS: usize = 6;
@@ -35,7 +37,7 @@ pub fn best(held: &[u8]) -> Option<usize> {
         }
         if (at >= half || starts.len() < MOST_PATTERNS * MOST_PATTERNS) && !continues_row(&line) && !is_header(&above) {
             let indent = line.len() - line.trim_ascii_start().len();
-            starts.push(Start { at, indent, after_gap, shape: shape(&line[indent..]) });
+            starts.push(Start { at, indent, after_gap, text: line.clone() });
         }
         (after_gap, above) = (false, line);
     }
@@ -43,11 +45,11 @@ pub fn best(held: &[u8]) -> Option<usize> {
 }
 
 /// A line that might start a record.
-struct Start {
+struct Start<'a> {
     at: usize,
     indent: usize,
     after_gap: bool,
-    shape: u64,
+    text: Cow<'a, [u8]>,
 }
 
 /// The last outermost line from `half` on that is like the earliest to recur, preferring those
@@ -56,17 +58,13 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
     let late = &starts[starts.partition_point(|start| start.at < half)..];
     let rank = |start: &Start| (start.indent, !start.after_gap);
     let best = late.iter().map(rank).min()?;
-    let candidates = || late.iter().rev().filter(|start| rank(start) == best);
+    let candidates = || late.iter().rev().filter(|start| rank(start) == best).take(MOST_CANDIDATES);
     let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MOST_PATTERNS);
-    let like_first =
-        patterns.find_map(|first| candidates().find(|start| start.shape == first.shape && start.at > first.at));
+    let like_first = patterns.find_map(|first| {
+        let shape = detect::shape(&first.text);
+        candidates().find(|start| start.at > first.at && detect::shape(&start.text) == shape)
+    });
     like_first.or_else(|| candidates().next()).map(|start| start.at)
-}
-
-/// A hash of the letters and marks in a line's first word.
-fn shape(line: &[u8]) -> u64 {
-    let word = line.iter().take_while(|&&byte| byte != b' ').filter(|byte| !byte.is_ascii_digit());
-    word.fold(0, |hash: u64, &byte| hash.wrapping_mul(257).wrapping_add(byte.into()))
 }
 
 fn is_header(line: &[u8]) -> bool {

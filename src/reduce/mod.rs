@@ -1,5 +1,6 @@
 //! Loss on request: profiles and the token budget.
 
+pub mod budget;
 pub mod health;
 
 use crate::options::Options;
