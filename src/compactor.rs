@@ -136,8 +136,8 @@ impl<W: Write> Output<W> {
         }
         self.budget.iter_mut().for_each(|budget| budget.consider(&piece));
         if let Some(formatter) = &mut self.formatter {
-formatter.take(piece, &mut self.report);
-} else if self.budget.as_ref().is_none_or(Budget::may_fit) {
+            formatter.take(piece, &mut self.report);
+        } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
             self.gate.render(piece, &mut self.buffer, &mut self.report);
         } else if let Piece::Parsed { dropped, .. } = piece {
             dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));

@@ -29,3 +29,15 @@ fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
     CONTAINED.set(outer);
     result.ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_caught_and_later_work_is_unaffected() {
+        assert_eq!(catch_quietly(|| panic!("a bug")), None::<()>);
+        assert_eq!(catch_quietly(|| 7), Some(7));
+        assert!(!CONTAINED.get());
+    }
+}

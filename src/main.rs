@@ -13,11 +13,13 @@ fn main() -> ExitCode {
     match cli::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "nterse: {error:#}");
-            ExitCode::from(TROUBLE)
-        }
+        Err(error) => complain(&error),
     }
+}
+
+fn complain(error: &anyhow::Error) -> ExitCode {
+    let _ = writeln!(io::stderr(), "nterse: {error:#}");
+    ExitCode::from(TROUBLE)
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -56,3 +56,25 @@ fn follow<W: Write>(compactor: &mut Compactor<W>, input: Box<dyn Read + Send>) -
     }
     reader.join().map_err(|_| io::Error::other("the reader stopped"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Broken;
+
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(ErrorKind::ConnectionReset.into())
+        }
+    }
+
+    #[test]
+    fn what_came_before_a_read_error_is_written() {
+        for live in [false, true] {
+            let (mut text, input) = (Vec::new(), Box::new(b"one\ntwo".chain(Broken)));
+            let error = feed(Compactor::new(&nterse::Options::default(), &mut text), input, live).unwrap_err();
+            assert_eq!((&text[..], error.kind()), (&b"one\ntwo"[..], ErrorKind::ConnectionReset));
+        }
+    }
+}

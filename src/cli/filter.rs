@@ -28,10 +28,15 @@ impl Filter {
         let can_join = matches!(self.flags.format, Format::Terse | Format::Json);
         anyhow::ensure!(can_join || self.files.len() < 2, "--format {} takes one input", self.flags.format);
         let stdin = [PathBuf::from("-")];
+        let mut code = ExitCode::SUCCESS;
         for path in if self.files.is_empty() { &stdin[..] } else { &self.files } {
-            self.flags.filter(open(path)?).with_context(|| path.display().to_string())?;
+            match open(path) {
+                Ok(input) => self.flags.filter(input).with_context(|| path.display().to_string())?,
+                // As with cat, one missing file does not hold up the others.
+                Err(error) => code = crate::complain(&error),
+            }
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(code)
     }
 }
 
@@ -66,7 +71,7 @@ impl FilterFlags {
         let is_live = self.follow || (io::stdout().is_terminal() && options.textfsm.is_none());
         self.keep.around(options, input, self.follow, |options, input, out| {
             let compactor = Compactor::new(options, out);
-let report = feed(if self.stats { compactor.counting_tokens() } else { compactor }, input, is_live)?;
+            let report = feed(if self.stats { compactor.counting_tokens() } else { compactor }, input, is_live)?;
             let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };
             lines.extend(report.textfsm_misses.iter().map(|why| format!("not parsed with TextFSM: {why}")));
             if let Some((before, after)) = report.tokens_in.zip(report.tokens_out) {

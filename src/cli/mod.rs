@@ -1,6 +1,7 @@
 //! The command line: one file per command.
 
 mod account;
+mod audit;
 mod diff;
 mod expand;
 mod feed;
@@ -53,6 +54,8 @@ enum Command {
     Page(page::Page),
     /// Turn compact text back into plain lines
     Expand(expand::Expand),
+    /// Measure exact token savings on captures, and check that each comes back whole
+    Audit(audit::Audit),
     /// Stand in front of an MCP server and compact its tool results
     #[cfg(feature = "mcp")]
     Mcp(mcp::Mcp),
@@ -71,6 +74,7 @@ impl Cli {
             Some(Command::Run(run)) => run.run(),
             Some(Command::Page(page)) => page.run(),
             Some(Command::Expand(expand)) => expand.run(),
+            Some(Command::Audit(audit)) => audit.run(),
             #[cfg(feature = "mcp")]
             Some(Command::Mcp(mcp)) => mcp.run(),
             Some(Command::Diff(diff)) => diff.run(),

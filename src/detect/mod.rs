@@ -125,3 +125,6 @@ impl Detector {
         Output { opening, body, command: self.command.clone(), spec: self.spec.clone(), continued }
     }
 }
+
+#[cfg(test)]
+mod tests;

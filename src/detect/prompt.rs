@@ -124,27 +124,41 @@ fn banner(line: &[u8]) -> Option<&[u8]> {
 
 #[inline]
 fn prompt(line: &[u8]) -> Option<Opener<'_>> {
-    let head = &line[..line.len().min(MOST_PROMPT_BYTES)];
-    let sigil = || memchr::memchr3(b'#', b'>', b'$', head);
+    let start = &line[..line.len().min(MOST_PROMPT_BYTES)];
     // Huawei and H3C put the name in brackets, after the firewall's cluster role if any.
-    let name = head.strip_prefix(b"HRP_M").or_else(|| head.strip_prefix(b"HRP_S")).unwrap_or(head);
-    let closer = match name.first()? {
+    let role = if start.starts_with(b"HRP_M") || start.starts_with(b"HRP_S") { "HRP_M".len() } else { 0 };
+    let closer = match start.get(role)? {
         b'<' => Some(b'>'),
-        b'[' if sigil().is_none() => Some(b']'),
+        b'[' if !start.contains(&b'@') => Some(b']'),
         _ => None,
     };
-    let end = closer.map_or_else(sigil, |closer| head.find_byte(closer))?;
-    let (head, command) = (&line[head.len() - name.len()..end], line[end + 1..].trim_ascii_start());
+    let end = closer.map_or_else(|| sigil(start), |closer| start.find_byte(closer))?;
+    let (head, command) = (&line[role..end], line[end + 1..].trim_ascii_start());
     let is_command = command.first().is_none_or(|&first| first.is_ascii_alphabetic() || b"/.?".contains(&first));
     if !is_command || has_columns(command) || command.contains_str("</") {
         return None;
     }
     let has_verb =
         command.starts_with(b"/") || [QUERIES, OTHER_VERBS].iter().any(|verbs| starts_with_verb(command, verbs));
-    let host = if closer.is_some() { bracketed_host(head)? } else { host(head)? };
+    let host = match closer {
+        Some(_) => bracketed_host(head)?,
+        None if line.starts_with(b"$ ") && has_verb => b"",
+        None => host(head)?,
+    };
     let unmistakable = closer.is_none()
         && (head.contains(&b'@') || head.contains_str("(config") || (head.starts_with(b"RP/") && head.contains(&b':')));
     Some(Opener { host, command, doubtful: !has_verb && !unmistakable })
+}
+
+/// Where the mark that ends a prompt is.
+#[inline]
+fn sigil(start: &[u8]) -> Option<usize> {
+    let Some(first) = memchr::memchr3(b'#', b'>', b'$', start) else {
+        return memchr::memchr(b'@', start).and_then(|_| start.find("% "));
+    };
+    // SR OS separates its contexts with `>`, as in `A:sr1>config>router#`.
+    let word = start.split_str(" ").next()?;
+    Some(if word.ends_with(b"#") && start[first] == b'>' { word.len() - 1 } else { first })
 }
 
 fn bracketed_host(head: &[u8]) -> Option<&[u8]> {
@@ -168,7 +182,7 @@ fn host(head: &[u8]) -> Option<&[u8]> {
     }
     loop {
         modes = match modes.strip_prefix(b" ").unwrap_or(modes) {
-            [] | [b'/' | b'~', ..] => return Some(name),
+            [] | [b'/' | b'~' | b'>', ..] => return Some(name),
             [b'*' | b'^', rest @ ..] => rest,
             [b'(' | b'[', rest @ ..] => &rest[rest.find_byteset(")]")? + 1..],
             _ => return None,

@@ -26,8 +26,10 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
     for (at, raw) in detect::lines_outside_banners(whole) {
         let raw = raw.trim_ascii_end();
-        let raw = &raw[raw.rfind_byte(b'\r').map_or(0, |last| last + 1)..];
-        let line = if dirty { terminal::clean(raw).unwrap_or_default() } else { Cow::Borrowed(raw) };
+        let line = match dirty {
+            true => terminal::clean(raw).unwrap_or_default(),
+            false => Cow::Borrowed(&raw[raw.rfind_byte(b'\r').map_or(0, |last| last + 1)..]),
+        };
         if !line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
             after_gap = true;
             continue;
@@ -73,4 +75,31 @@ fn is_header(line: &[u8]) -> bool {
 
 fn continues_row(line: &[u8]) -> bool {
     line.get(FLAG_COLUMNS..).is_some_and(|rest| rest.starts_with(BLANK_CELL)) && line[..FLAG_COLUMNS].contains(&b'*')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks that wherever a window fills, the next starts with `start`.
+    fn assert_cuts_before(start: &str, title: &str, record: &str) {
+        let records: String = (0..40).map(|number| record.replace('N', &number.to_string())).collect();
+        for text in [format!("{title}{records}"), format!("{title}{records}").replace('\n', "\r\x1b[m\n\x1b[32m")] {
+            for full in text.len() / 2..text.len() - 2 * record.len() {
+                let rest = text[best(&text.as_bytes()[..full]).unwrap()..].trim_start_matches("\x1b[32m");
+                assert!(rest.starts_with(start), "{record:?} is cut before {:?}", &rest[..20]);
+            }
+        }
+    }
+
+    #[test]
+    fn a_window_ends_where_a_record_starts() {
+        assert_cuts_before("Eth", "mgmt0 is up\nadmin state is up\n", "Eth1/N is up\nadmin state is up\n  MTU 1500\n");
+        assert_cuts_before("Device", "Codes: R\n", "-----\nDevice ID: swN\nAddress:\n  192.0.2.N\n\nVersion:\n1.N\n\n");
+        assert_cuts_before("name", "Ports\n", "name: pN\nstate: up\nerrors: 0\n");
+        assert_cuts_before("Vlan", "", "Vlan N\n\nPort   State\n----   -----\nGi0/N  up\n\n");
+        assert_cuts_before("long", "", "long-name-N.example.net\n      Gi0/N   120   R\n");
+        assert_cuts_before(" *> ", "", " *>  192.0.2.N/32  198.51.100.1\n *                 198.51.100.2\n");
+        assert_cuts_before("sw1#", "", "sw1#show vlan N\n\nfirst\n\nsecond\n");
+    }
 }

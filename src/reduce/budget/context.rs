@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use crate::detect;
 use crate::document::{Document, Kind, Line};
 use crate::outline::words::hash;
+use crate::reduce::health;
 
 /// A line with more than this under it holds records rather than being one.
 const MOST_RECORD_LINES: usize = 128;
@@ -67,7 +68,9 @@ impl Context {
             in_opening &= line.kind == Kind::Exact && is_opening(document.text(line).trim_ascii());
             if in_opening {
                 return Place { needs: self.prompt.replace(serial), role: Role::Frame };
-            } else if line.kind == Kind::Note {
+            } else if line.kind == Kind::Note
+                || (line.kind == Kind::Exact && health::is_device_error(document.text(line)))
+            {
                 return Place { needs: self.prompt, role: Role::Frame };
             }
             let below =

@@ -1,0 +1,57 @@
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use nterse::{Compactor, Options};
+
+use crate::{compacted, nterse, table};
+
+/// The output when the input stalls after each part.
+fn stalled(parts: &[&str]) -> String {
+    let mut text = Vec::new();
+    let mut compactor = Compactor::new(&Options::default(), &mut text);
+    for part in parts {
+        compactor.push(part.as_bytes()).and_then(|()| compactor.flush()).unwrap();
+    }
+    compactor.finish().unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+#[test]
+fn a_command_typed_at_a_prompt_stays_on_its_line() {
+    let output = stalled(&["sw1#", "s", "h int", " status\r", "\n", &format!("{}sw1#", table())]);
+    assert_eq!(output, format!("sw1#sh int status\n{}sw1#", compacted(table())));
+}
+
+#[test]
+fn a_pager_shows_while_it_waits_and_the_next_row_is_whole() {
+    let output = stalled(&["first\r\n --More-- ", "\r          \rsecond\r\n"]);
+    assert_eq!(output.replace('\r', ""), "first\n --More-- \nsecond\n");
+}
+
+#[test]
+fn follow_writes_a_prompt_with_no_newline_while_the_input_is_open() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nterse"));
+    let mut child = command.arg("--follow").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(format!("{}sw1#", table()).as_bytes()).unwrap();
+    let expected = format!("{}sw1#", compacted(table()));
+    let mut shown = vec![0; expected.len()];
+    child.stdout.as_mut().unwrap().read_exact(&mut shown).unwrap();
+    assert_eq!(String::from_utf8(shown).unwrap(), expected);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn an_unreadable_file_is_named_and_the_others_are_still_read() {
+    let output = nterse(&["no-such-file", "-"]).write_stdin(table()).assert().code(2).stdout(compacted(table()));
+    assert!(output.get_output().stderr.starts_with(b"nterse: no-such-file: No such file"));
+}
+
+#[test]
+fn stats_and_explain_write_to_stderr_only() {
+    let input = table().replace('\n', "\r\n");
+    let output = nterse(&["--stats", "--explain"]).write_stdin(input.clone()).assert().stdout(compacted(&input));
+    let told = String::from_utf8_lossy(&output.get_output().stderr).into_owned();
+    let [before, after] = [&input, &compacted(&input)].map(|text| nterse::count_tokens(text.as_bytes()));
+    assert!(told.contains(&format!("{before} -> {after} tokens")), "{told}");
+    assert!(told.contains("family: ") && told.contains("dropped: terminal artefacts"), "{told}");
+}

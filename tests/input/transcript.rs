@@ -1,0 +1,29 @@
+use crate::{compacted, expanded, table};
+
+#[test]
+fn every_prompt_ends_the_table_above_and_stays_exact() {
+    for prompt in
+        ["sw1(config-if)#do sh int  status", "------- show interfaces status -------", "sw2 | CHANGED | rc=0 >>"]
+    {
+        let output = compacted(format!("{0}{prompt}\n{0}", table()));
+        assert_eq!(output, format!("{0}{prompt}\n{0}", compacted(table())));
+    }
+}
+
+#[test]
+fn each_host_of_a_parallel_run_keeps_its_rows() {
+    let prefixed = |host: &str| table().lines().map(|line| format!("{host}: {line}\n")).collect::<String>();
+    let input = prefixed("sw1") + &prefixed("sw2");
+    let output = compacted(&input);
+    assert!(output.len() < input.len() * 3 / 4, "{output}");
+    let faulty: Vec<_> = expanded(&output).into_iter().filter(|line| line.contains("err-disabled")).collect();
+    assert!(faulty[0].starts_with("sw1: Gi1/0/2") && faulty[1].starts_with("sw2: Gi1/0/2"), "{output}");
+}
+
+#[test]
+fn commented_output_never_becomes_configuration() {
+    let commented: String = table().lines().map(|line| format!("!Ports: {line}\n")).collect();
+    let output = compacted(format!("!RANCID-CONTENT-TYPE: cisco\n!\n{commented}!\nhostname sw1\n!\nend\n"));
+    let live: Vec<_> = output.lines().filter(|line| !line.starts_with('!')).collect();
+    assert_eq!(live, ["hostname sw1", "end"]);
+}
