@@ -70,10 +70,6 @@ impl<'v> Table<'v> {
         table
     }
 
-    pub fn rows(&self) -> usize {
-        self.rows.len()
-    }
-
     /// Whether the header and the empty cells cost less than a label beside each value.
     pub fn is_dense(&self) -> bool {
         let filled: usize = self.rows.iter().map(|row| row.cells.len()).sum();

@@ -75,18 +75,22 @@ impl Writer<'_> {
         let was_in_records = self.in_records;
         let are_records = are_records(entries);
         let mut rest = entries;
+        // Entries before this many from the end are known to gain nothing from losing a wrapper.
+        let mut unwrap_from = entries.len();
         while !rest.is_empty() {
-            let is_worthwhile =
-                |count: usize, rows| rows >= LEAST_RUN || (count == entries.len() && rows > 1 && !was_in_records);
-            let wrapped = shared_step(rest).map_or(0, |(_, count)| count);
-            if wrapped >= least_wrapped(rest) && is_worthwhile(wrapped, wrapped) {
-                self.collection(String::new(), rest[..wrapped].to_vec(), depth);
-                rest = &rest[wrapped..];
-                continue;
+            let is_worthwhile = |count| count >= LEAST_RUN || (count == entries.len() && count > 1 && !was_in_records);
+            let wrapped = if rest.len() <= unwrap_from { shared_step(rest).map_or(0, |(_, count)| count) } else { 0 };
+            if is_worthwhile(wrapped) {
+                if let Some((label, inner)) = self.unwrapped(String::new(), &rest[..wrapped]) {
+                    self.collection(label, &inner, depth);
+                    rest = &rest[wrapped..];
+                    continue;
+                }
+                unwrap_from = rest.len() - wrapped;
             }
             let table = Table::opening(rest, self.form == Form::Xml);
             let (run, after) = rest.split_at(table.entries.max(1));
-            if is_worthwhile(table.entries, table.rows()) && table.is_dense() {
+            if is_worthwhile(table.entries) && table.is_dense() {
                 table.write(self.spelling, depth, self.document);
             } else {
                 self.in_records |= are_records;
@@ -145,33 +149,41 @@ impl Writer<'_> {
         line.push_str(": ");
         if is_one_line(value) {
             self.spelling.write(value, &mut line);
-            // A space before a digit is a token of its own.
-            if bullet.is_empty() && line.as_bytes()[label + 2].is_ascii_digit() {
+            // A space before a digit is a token of its own, but times and addresses need it to be read.
+            let spelt = &line[label + 2..];
+            if bullet.is_empty() && spelt.starts_with(|c: char| c.is_ascii_digit()) && !spelt.contains(':') {
                 line.remove(label + 1);
             }
             self.push(&line, depth);
             self.block(&member_entries(attributes), depth + 1);
         } else if !self.leaf(&mut line, value, depth) {
             line.truncate(label);
-            if bullet.is_empty() {
-                self.collection(line, entries(value), depth);
-            } else {
-                self.push(&(line + ":"), depth);
-                self.block(&entries(value), depth + 1);
-            }
+            let entries = entries(value);
+            let (label, entries) = self.unwrapped(line.clone(), &entries).unwrap_or((line, entries));
+            self.collection(label, &entries, depth);
         }
     }
 
-    /// Writes `entries` under `label`, which also takes any wrapper that they all have.
-    fn collection(&mut self, mut label: String, mut entries: Vec<Entry>, depth: u16) {
-        let mut each = Some(Step::Each);
-        while let Some((step, count)) = shared_step(&entries)
-            && count == entries.len()
-            && count >= least_wrapped(&entries)
-        {
-            each.take().into_iter().chain([step]).for_each(|step| step.write(&mut label));
-            entries.iter_mut().for_each(|entry| entry.value = entry.value.children().next().unwrap_or(entry.value));
+    /// Moves the wrappers that all of `entries` have to the end of `label`. Members keep theirs unless
+    /// they then form a table, since a key would seem to belong after the wrapper.
+    fn unwrapped<'v>(&self, mut label: String, entries: &[Entry<'v>]) -> Option<(String, Vec<Entry<'v>>)> {
+        let is_map = entries[0].key.is_some();
+        let step_of_all = |entries: &[Entry<'v>]| shared_step(entries).filter(|(_, count)| *count == entries.len());
+        step_of_all(entries).filter(|_| entries.len() >= if is_map { LEAST_RUN } else { 2 })?;
+        let mut inner = entries.to_vec();
+        Step::Each.write(&mut label);
+        while let Some((step, _)) = step_of_all(&inner) {
+            step.write(&mut label);
+            inner.iter_mut().for_each(|entry| entry.value = entry.value.children().next().unwrap_or(entry.value));
         }
+        let is_table = || {
+            Some(Table::opening(&inner, self.form == Form::Xml))
+                .is_some_and(|table| table.entries >= LEAST_RUN && table.is_dense())
+        };
+        (!is_map || is_table()).then_some((label, inner))
+    }
+
+    fn collection(&mut self, mut label: String, entries: &[Entry], depth: u16) {
         let values = entries.iter().map(|entry| entry.value);
         if entries[0].key.is_none() && fits_inline(values.clone(), MAX_INLINE_BYTES) {
             label.push_str(": ");
@@ -179,7 +191,7 @@ impl Writer<'_> {
             self.push(&label, depth);
         } else {
             self.push(&(label + ":"), depth);
-            self.block(&entries, depth + 1);
+            self.block(entries, depth + 1);
         }
     }
 
@@ -245,11 +257,6 @@ fn shared_step<'v>(entries: &[Entry<'v>]) -> Option<(Step<'v>, usize)> {
     let first = step(entries.first()?)?;
     let count = entries.iter().take_while(|entry| step(entry).as_ref() == Some(&first)).count();
     Some((first, count))
-}
-
-/// A few members with one wrapper are more likely fields than records.
-fn least_wrapped(entries: &[Entry]) -> usize {
-    if entries[0].key.is_some() { LEAST_RUN } else { 2 }
 }
 
 fn innermost<'v>(value: &'v Value<'v>) -> &'v Value<'v> {
