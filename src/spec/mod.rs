@@ -4,7 +4,7 @@ mod command;
 mod index;
 mod load;
 mod pattern;
-mod platform;
+pub mod platform;
 mod schema;
 
 use std::borrow::Cow;

@@ -57,7 +57,7 @@ fn by_index(templates: &Templates, output: &Output, options: &Options, text: &st
     // Output that was filtered still has the rows of its command.
     let command = command.split(" | ").next().unwrap_or(command).split_whitespace().collect::<Vec<_>>().join(" ");
     let platform = options.platform.as_deref().unwrap_or_default();
-    let platforms = [platform, &platform.to_lowercase()];
+    let platforms = [platform, &crate::spec::platform::canonical(platform)];
     let find = |command: &str| index::templates(&templates.text, &platforms, command);
     let names = find(&command).or_else(|| find(&command.to_lowercase())).ok_or_else(|| match platform {
         "" => "no platform is known; give --platform".to_owned(),
