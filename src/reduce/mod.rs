@@ -2,19 +2,6 @@
 
 pub mod budget;
 pub mod health;
+mod profile;
 
-use crate::options::Options;
-use crate::reader::Section;
-use crate::report::Dropped;
-
-/// Applies the profile to sections as they stream by.
-pub struct Profiler {}
-
-impl Profiler {
-    pub fn new(_options: &Options) -> Profiler {
-        Profiler {}
-    }
-
-    /// Removes what the profile leaves out, and says so in the document and in `dropped`.
-    pub fn apply(&mut self, _section: &mut Section, _dropped: &mut Vec<Dropped>) {}
-}
+pub use self::profile::Profiler;

@@ -2,7 +2,7 @@
 //!
 //! Letter case is ignored. A space matches any run of white space, `#` a number, `?` one byte, `*`
 //! any text up to the next comma or semicolon, and a final `...` the rest of the line. `{a|b}`
-//! gives alternatives.
+//! gives alternatives. Space around a colon or before a comma is optional.
 
 use serde::Deserialize;
 
@@ -34,7 +34,7 @@ impl TryFrom<String> for Pattern {
     fn try_from(written: String) -> Result<Pattern, String> {
         let mut forms = multiply_out(&written.to_ascii_lowercase())?;
         for form in &mut forms {
-            *form = form.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+            *form = form.split_ascii_whitespace().collect::<Vec<_>>().join(" ").replace(" :", ":");
             if form.is_empty() {
                 return Err("a pattern cannot be empty".into());
             }
@@ -88,21 +88,38 @@ impl Patterns {
         self.forms().any(|form| opens(form, text))
     }
 
-    /// The end of the longest match that starts `text` and ends where `may_end` allows.
-    pub fn longest(&self, text: &[u8], may_end: impl Fn(usize) -> bool) -> Option<usize> {
-        self.forms().filter_map(|form| match_start(form, text, &may_end)).max()
+    /// Whether the whole of a column's or field's `name` matches.
+    pub fn name(&self, name: &[u8]) -> bool {
+        self.longest(name, |end| end == name.len(), |_| false).is_some()
+    }
+
+    /// The end of the longest match that starts `text`, ends where `may_end` allows, and has no `*`
+    /// across a place that `is_wall`.
+    pub fn longest(
+        &self,
+        text: &[u8],
+        may_end: impl Fn(usize) -> bool,
+        is_wall: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        self.forms().filter_map(|form| match_start(form, text, &may_end, &is_wall)).max()
     }
 }
 
 /// Whether `text` starts with a match of one brace-free `form` that does not end inside a word.
 pub fn opens(form: &str, text: &[u8]) -> bool {
     let in_word = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
-    match_start(form, text, &|end| end == 0 || !(in_word(end - 1) && in_word(end))).is_some()
+    match_start(form, text, &|end| end == 0 || !(in_word(end - 1) && in_word(end)), &|_| false).is_some()
 }
 
 /// Only the last `*` is ever retried, so the time is at most the product of the two lengths.
-fn match_start(form: &str, text: &[u8], may_end: &impl Fn(usize) -> bool) -> Option<usize> {
-    let run = |from: usize, wanted: fn(u8) -> bool| from + text[from..].iter().take_while(|&&it| wanted(it)).count();
+fn match_start(
+    form: &str,
+    text: &[u8],
+    may_end: &impl Fn(usize) -> bool,
+    is_wall: &impl Fn(usize) -> bool,
+) -> Option<usize> {
+    let past_space = |from: usize| text.len() - text[from..].trim_ascii_start().len();
+    let stops_star = |at: usize| matches!(text.get(at), None | Some(b',' | b';')) || is_wall(at);
     let (mut form, mut at, mut retry) = (form.as_bytes(), 0, None);
     loop {
         let next = text.get(at).copied();
@@ -110,12 +127,13 @@ fn match_start(form: &str, text: &[u8], may_end: &impl Fn(usize) -> bool) -> Opt
             [] if may_end(at) => return Some(at),
             [] => None,
             b"..." => return Some(text.len()),
-            b"*" => Some(text[..run(at, in_phrase)].trim_ascii_end().len().max(at)),
+            b"*" => (at..).find(|&end| stops_star(end)).map(|end| text[..end].trim_ascii_end().len().max(at)),
             [b'*', rest @ ..] => {
                 retry = Some((rest, at));
                 Some(at)
             }
-            [b' ', ..] => Some(run(at, |byte| byte.is_ascii_whitespace())).filter(|&end| end > at),
+            [b' ', ..] => Some(past_space(at)).filter(|&end| end > at || text[..at].ends_with(b":")),
+            [mark @ (b':' | b','), ..] => Some(past_space(at) + 1).filter(|end| text.get(end - 1) == Some(mark)),
             [b'#', ..] => number_end(text, at),
             [b'?', ..] => next.map(|_| at + 1),
             [wanted, ..] => (next.map(|byte| byte.to_ascii_lowercase()) == Some(*wanted)).then_some(at + 1),
@@ -123,14 +141,10 @@ fn match_start(form: &str, text: &[u8], may_end: &impl Fn(usize) -> bool) -> Opt
         if let Some(end) = matched_to {
             (form, at) = (&form[1..], end);
         } else {
-            let (rest, from) = retry.filter(|&(_, from)| text.get(from).copied().is_some_and(in_phrase))?;
+            let (rest, from) = retry.filter(|&(_, from)| !stops_star(from))?;
             (form, at, retry) = (rest, from + 1, Some((rest, from + 1)));
         }
     }
-}
-
-fn in_phrase(byte: u8) -> bool {
-    byte != b',' && byte != b';'
 }
 
 /// Past digits, with any commas and points between them.
@@ -157,9 +171,10 @@ mod tests {
             ("* is up", "a, b is up", None),
             ("last ...", "Last input, output", Some("Last input, output")),
             ("interval ?#", "Interval #2", Some("Interval #2")),
+            ("a : #, b: #", "a:1 , b  :  2", Some("a:1 , b  :  2")),
             ("# bytes", "many bytes", None),
         ] {
-            let end = patterns(pattern).longest(text.as_bytes(), |_| true);
+            let end = patterns(pattern).longest(text.as_bytes(), |_| true, |_| false);
             assert_eq!(end.map(|end| &text[..end]), expected, "{pattern}");
         }
     }

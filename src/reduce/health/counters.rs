@@ -6,15 +6,20 @@ use bstr::ByteSlice;
 
 use super::{Finding, vocabulary};
 
+const LONGEST_LABEL: usize = 80;
+
 /// Adds each error count above zero in `phrase`.
 pub fn scan(phrase: &[u8], found: &mut impl FnMut(Finding)) {
     let label_first = phrase.first().is_some_and(|byte| !byte.is_ascii_digit())
         && phrase.last().is_some_and(|&byte| byte.is_ascii_digit());
-    let (mut numbers, mut label_start) = (numbers(phrase).peekable(), 0);
+    let (mut numbers, mut before, mut previous_end) = (numbers(phrase).peekable(), 0..0, 0);
     while let Some(number) = numbers.next() {
-        let before = label_start..number.start;
+        let between = std::mem::replace(&mut previous_end, number.end)..number.start;
+        // In `CRC errors 0 5`, one label serves both numbers.
+        if !label_first || before.len() > LONGEST_LABEL || !phrase[between.clone()].trim_ascii().is_empty() {
+            before = between;
+        }
         let after = number.end..numbers.peek().map_or(phrase.len(), |next| next.start);
-        label_start = number.end;
         if is_zero(&phrase[number.clone()]) {
             continue;
         }
@@ -24,12 +29,23 @@ pub fn scan(phrase: &[u8], found: &mut impl FnMut(Finding)) {
         if let Some(severity) = counted(&after, owns_after) {
             found(Finding { range: number.start..number.end + phrase[after].trim_ascii_end().len(), severity });
         } else if let Some(severity) = counted(&before, owns_before) {
-            found(Finding { range: before.end - phrase[before].trim_ascii_start().len()..number.end, severity });
+            found(Finding {
+                range: before.end - phrase[before.clone()].trim_ascii_start().len()..number.end,
+                severity,
+            });
         }
     }
     if phrase.contains(&b'/') {
         scan_tuple(phrase, found);
     }
+}
+
+/// Whether `field` is one error counter, at zero.
+pub fn is_zero_error(field: &[u8]) -> bool {
+    let mut counts = numbers(field);
+    counts.next().is_some_and(|count| is_zero(&field[count]))
+        && counts.next().is_none()
+        && vocabulary::counter(field).is_some()
 }
 
 /// Pairs `0/75/12/0` with `(size/max/drops/flushes)`, in either order.

@@ -4,13 +4,15 @@
 //! flags and the device's own error messages from the words alone.
 
 mod counters;
-pub(super) mod vocabulary;
+mod vocabulary;
 
 use std::ops::Range;
 
 use bstr::ByteSlice;
 
+pub use self::counters::{is_count, is_zero_error};
 use self::vocabulary::{Role, Word, among, words};
+pub use self::vocabulary::{is_good_state, tells_history};
 use crate::document::{Document, Kind, Line};
 
 /// How much a finding matters, least first.
@@ -68,6 +70,10 @@ impl Column {
         Column { counter: vocabulary::counter(name), role: vocabulary::role(name) }
     }
 
+    pub fn counts_errors(&self) -> bool {
+        self.counter.is_some()
+    }
+
     /// What is unhealthy in one of this column's cells, in order and with no overlaps.
     pub fn in_cell(&self, cell: &[u8]) -> Vec<Finding> {
         if counters::is_count(cell) {
@@ -114,6 +120,11 @@ pub fn is_device_error(line: &[u8]) -> bool {
     }
 }
 
+/// Whether a line holds an operator's own words, such as a description.
+pub fn is_free_text(line: &[u8]) -> bool {
+    vocabulary::role(&line[..value_start(line)]) == Role::FreeText
+}
+
 /// The level in `%LINK-3-UPDOWN`, with which `text` starts.
 fn syslog_level(text: &[u8]) -> Option<u8> {
     let tag = text.split(|&byte| byte == b':' || byte == b' ').next()?;
@@ -152,7 +163,7 @@ fn scan(text: &[u8], role: Role) -> Vec<Finding> {
 }
 
 /// The parts of a line between commas and semicolons, trimmed. `1,204` is not cut.
-pub(super) fn phrases(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+pub fn phrases(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let in_number =
         |at: usize| at > 0 && text[at - 1].is_ascii_digit() && text.get(at + 1).is_some_and(u8::is_ascii_digit);
     let ends = memchr::memchr2_iter(b',', b';', text).filter(move |&at| !in_number(at)).chain([text.len()]);

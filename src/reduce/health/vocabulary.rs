@@ -112,7 +112,7 @@ fn counts_faults(word: &[u8]) -> bool {
 /// Counts that healthy devices also gather.
 fn counts_events(word: &[u8]) -> bool {
     among!(word, b"resets" b"flaps" b"transitions" b"pause" b"deferred" b"timeouts" b"storm" b"exceeded"
-        b"violated" b"flushes" b"denied" b"rejected")
+        b"violated" b"notifications" b"rejects" b"flushes" b"denied" b"rejected")
 }
 
 /// After an error word, these make a label a setting: `drop threshold`, `error recovery interval`.
@@ -146,7 +146,7 @@ pub fn named_state(word: &[u8]) -> Option<Severity> {
         Some(Severity::Fault)
     } else {
         among!(word, b"disabled" b"disable" b"disabl" b"inactive" b"shutdown" b"shut" b"lshut" b"blocking" b"blocked"
-            b"discarding" b"dormant" b"testing" b"off" b"stale" b"unusable")
+            b"discarding" b"dormant" b"testing" b"stale" b"unusable")
         .then_some(Severity::Notice)
     }
 }
@@ -193,5 +193,32 @@ pub fn is_nothing(value: &[u8]) -> bool {
     words(value).next().is_none_or(|word| {
         among!(word.lower(), b"none" b"no" b"not" b"off" b"false" b"null" b"n" b"na" b"ok" b"normal" b"clear" b"x"
             b"disabled" b"enabled" b"never" b"nil" b"inactive" b"good" b"unknown")
+    })
+}
+
+/// Whether every word of a state is known to be good. Times and counts are.
+pub fn is_good_state(value: &[u8]) -> bool {
+    value.first().is_some_and(u8::is_ascii_digit) || words(value).all(|word| {
+        word.range.len() == 1
+            || among!(word.lower(), b"up" b"connected" b"full" b"dr" b"bdr" b"drother" b"way" b"established" b"estab"
+                    b"ok" b"none" b"yes" b"true" b"active" b"enabled" b"forward" b"forwarding" b"loop" b"loopback"
+                    b"protocol" b"link" b"admin")
+    })
+}
+
+/// Whether a field tells how a thing has fared, healthy or not: its up time, last reset, a reason
+/// or an access list's hits.
+pub fn tells_history(field: &[u8]) -> bool {
+    let mut previous = None::<Word>;
+    words(field).any(|word| {
+        let before = previous.as_ref().map_or(&b""[..], Word::lower);
+        let tells = match word.lower() {
+            b"for" | b"time" | b"down" | b"dwn" => before == b"up" || (before == b"down" && word.lower() == b"for"),
+            b"reset" => before == b"last",
+            b"to" => before == b"due",
+            word => among!(word, b"uptime" b"reason" b"flapped" b"hitcnt" b"matches" b"hits"),
+        };
+        previous = Some(word);
+        tells
     })
 }

@@ -1,0 +1,45 @@
+//! `errors`: drops the records and rows that are healthy.
+
+use std::ops::Range;
+
+use super::plan::{Fate, Plan, last_name};
+use crate::document::Kind;
+use crate::reduce::health;
+
+/// Returns how many went, leaving out any that began before line `counted_from`.
+pub fn apply(plan: &mut Plan, counted_from: usize) -> usize {
+    let mut units = plan.records.clone();
+    for table in plan.tables().into_iter().filter(|table| plan.record_of(table.start).is_none()).collect::<Vec<_>>() {
+        units.extend(rows(plan, &table));
+        if table.len() > 1 {
+            plan.steps[table.start].fate = Fate::Heading;
+        }
+    }
+    units.retain(|unit| unit.clone().all(|at| plan.health(at).is_none() && has_known_state(plan, at)));
+    units.iter().for_each(|unit| plan.drop_all(unit.clone()));
+    units.iter().filter(|unit| unit.start >= counted_from).count()
+}
+
+/// A table's rows, each with the rows after it that have no name of their own. The last is left
+/// out if stray text follows, which may belong to it.
+fn rows(plan: &Plan, table: &Range<usize>) -> Vec<Range<usize>> {
+    let mut rows: Vec<Range<usize>> = Vec::new();
+    for at in table.start + 1..table.end {
+        match rows.last_mut().filter(|_| !plan.is_tree() && plan.document.cell(plan.line(at), 0).is_empty()) {
+            Some(row) => row.end = at + 1,
+            None => rows.push(at..at + 1),
+        }
+    }
+    let next = plan.document.lines.get(table.end).filter(|next| next.kind == Kind::Text && !next.after_gap);
+    if next.is_some_and(|next| next.aligned || next.depth > plan.line(table.start).depth) {
+        rows.pop();
+    }
+    rows
+}
+
+/// A state that is not known to be good must not pass for healthy.
+fn has_known_state(plan: &Plan, at: usize) -> bool {
+    let Some(header) = plan.steps[at].parent.filter(|_| plan.line(at).kind == Kind::Row) else { return true };
+    let mut cells = plan.document.cells(plan.line(header)).zip(plan.document.cells(plan.line(at)));
+    cells.all(|(name, cell)| !plan.spec.updown.name(last_name(name)) || health::is_good_state(cell))
+}

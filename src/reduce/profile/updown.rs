@@ -1,0 +1,82 @@
+//! `updown`: keeps names and states, and any fault.
+
+use std::ops::Range;
+
+use super::fields::{Fields, LONGEST_LINE};
+use super::plan::{Fate, Plan, last_name};
+use crate::reduce::health::{self, Column, Finding, Severity};
+
+pub fn apply(plan: &mut Plan) {
+    for record in plan.records.clone() {
+        for at in (record.start + 1..record.end).filter(|&at| plan.is_text(at)).collect::<Vec<_>>() {
+            if plan.is_tree() { keep_field(plan, at) } else { shorten(plan, at) }
+        }
+    }
+    for table in plan.tables() {
+        shorten_table(plan, table);
+    }
+}
+
+fn is_fault(finding: &Finding) -> bool {
+    finding.severity >= Severity::Fault
+}
+
+fn is_wanted(plan: &Plan, name: &[u8]) -> bool {
+    plan.spec.updown.name(name) || plan.spec.key.iter().any(|key| name.eq_ignore_ascii_case(key.as_bytes()))
+}
+
+fn keep_field(plan: &mut Plan, at: usize) {
+    if !is_wanted(plan, plan.field_name(at)) && plan.health(at) < Some(Severity::Fault) {
+        plan.drop_all(at..at + 1);
+    }
+}
+
+fn shorten(plan: &mut Plan, at: usize) {
+    let text = plan.text(at);
+    if text.len() > LONGEST_LINE {
+        return;
+    }
+    let (mut fields, mut faults) = (Fields::new(text), health::in_text(text));
+    faults.retain(is_fault);
+    let mut in_history = false;
+    for field in &mut fields.list {
+        let Range { start, end } = field.range;
+        // A reason may hold commas, so it runs to the end of its line.
+        in_history |= health::tells_history(&text[start..end]) && plan.spec.updown.open(&text[start..]);
+        field.kept = in_history
+            || plan.spec.updown.open(&text[start..])
+            || faults.iter().any(|fault| fault.range.start < end && start < fault.range.end);
+    }
+    let kept = fields.kept();
+    if kept.is_empty() {
+        let is_heading = text.ends_with(b":")
+            || super::fields::is_direction(text.split(|it| b" :".contains(it)).next().unwrap_or_default());
+        plan.steps[at].fate = if is_heading || !text.contains(&b',') { Fate::Heading } else { Fate::Drop };
+    } else if kept != text && !plan.line(at).aligned {
+        plan.steps[at].text = Some(kept);
+    }
+}
+
+fn shorten_table(plan: &mut Plan, table: Range<usize>) {
+    let (document, rows) = (plan.document, table.start + 1..table.end);
+    let names = document.cells(plan.line(table.start));
+    let names = names.map(|name| if document.strict_tables { last_name(name) } else { name });
+    if names.clone().any(|name| plan.spec.updown.name(name)) {
+        let stays = names.enumerate().map(|(index, name)| {
+            let column = Column::new(name);
+            let has_fault = |at| column.in_cell(document.cell(plan.line(at), index)).iter().any(is_fault);
+            index == 0 || is_wanted(plan, name) || rows.clone().any(has_fault)
+        });
+        let stays: Vec<bool> = stays.collect();
+        for at in rows {
+            if document.cells(plan.line(at)).zip(&stays).all(|(cell, stays)| cell.is_empty() || !stays) {
+                plan.steps[at].fate = Fate::Drop;
+            }
+        }
+        plan.steps[table.start].columns = stays.contains(&false).then_some(stays);
+    } else if plan.record_of(table.start).is_some() {
+        for at in table.filter(|&at| plan.health(at) < Some(Severity::Fault)).collect::<Vec<_>>() {
+            plan.drop_all(at..at + 1);
+        }
+    }
+}
