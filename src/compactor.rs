@@ -8,7 +8,7 @@ use crate::notation::Encoder;
 use crate::o200k::TokenCounter;
 use crate::options::Options;
 use crate::reader::{Piece, Reader, Section};
-use crate::reduce::Profiler;
+use crate::reduce::{Profiler, drop_zero_errors};
 use crate::reduce::budget::{Budget, Fitted};
 use crate::render::{Formatter, Gate};
 use crate::report::{Dropped, PassedThrough, Report, note};
@@ -132,6 +132,7 @@ impl<W: Write> Output<W> {
                     note(&mut self.report.families, spec.name.clone());
                 }
                 self.profiler.apply(section, dropped);
+drop_zero_errors(section, dropped);
             }
         }
         self.budget.iter_mut().for_each(|budget| budget.consider(&piece));

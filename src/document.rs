@@ -84,6 +84,11 @@ impl Document {
         Document { bytes: Vec::with_capacity(bytes), lines: Vec::with_capacity(bytes / 32), ..Document::default() }
     }
 
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + size_of_val(&self.cells[..]) + size_of_val(&self.lines[..])
+    }
+
     /// The text of a line that is not in a table.
     pub fn text(&self, line: &Line) -> &[u8] {
         debug_assert!(!line.in_table());

@@ -1,24 +1,90 @@
-//! Compact text back to plain lines.
+//! Compact text back to plain lines, or to the JSON or XML that it came from.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, Read, Write};
 
-use bstr::io::BufReadExt;
-
-use crate::document::Document;
+use crate::document::{Document, Kind, Line};
 use crate::notation::Decoder;
+use crate::{plain, tree};
 
-/// Writes the plain lines that `compact` stands for.
-pub fn expand(mut compact: impl BufRead, mut out: impl Write) -> io::Result<()> {
-    let (mut decoder, mut document) = (Decoder::default(), Document::default());
-    compact.for_byte_line(|line| {
-        decoder.push(line, &mut document);
-        Ok(true)
-    })?;
-    decoder.finish(&mut document);
-    for line in &document.lines {
-        out.write_all(&b" ".repeat(line.depth.into()))?;
-        out.write_all(document.text(line))?;
-        out.write_all(b"\n")?;
+/// Lines are written in batches of this many, each with its own column widths.
+const BATCH_LINES: usize = 4096;
+/// A longer line is copied as it is.
+const MAX_LINE_BYTES: usize = tree::MAX_DOCUMENT_BYTES;
+/// The most that one JSON or XML document may unfold to.
+const MAX_TREE_BYTES: usize = 4 * tree::MAX_DOCUMENT_BYTES;
+
+/// Writes what `compact` stands for, using nothing but its text. Lines that are not in the
+/// notation come out as they are.
+///
+/// ```
+/// let mut plain = Vec::new();
+/// nterse::expand(&b"{runts giants}:0\n"[..], &mut plain)?;
+/// assert_eq!(plain, b"runts:0\ngiants:0\n");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn expand(mut compact: impl BufRead, out: impl Write) -> io::Result<()> {
+    let mut batch = Batch { document: Document::default(), seen: 0, in_tree: false, out };
+    let (mut decoder, mut line, mut in_long_line) = (Decoder::default(), Vec::new(), false);
+    let mut is_first = true;
+    while compact.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? > 0 {
+        if in_long_line || line.len() == MAX_LINE_BYTES {
+            decoder.finish(&mut batch.document);
+            batch.write()?;
+            batch.out.write_all(&line)?;
+            in_long_line = !line.ends_with(b"\n");
+        } else {
+            let text = line.strip_suffix(b"\n").map_or(&line[..], |text| text.strip_suffix(b"\r").unwrap_or(text));
+            let byte_order_mark = if std::mem::take(&mut is_first) { "\u{FEFF}" } else { "" };
+            decoder.push(text.strip_prefix(byte_order_mark.as_bytes()).unwrap_or(text), &mut batch.document);
+            batch.write_if_full()?;
+        }
+        line.clear();
     }
-    out.flush()
+    decoder.finish(&mut batch.document);
+    batch.write()?;
+    batch.out.flush()
+}
+
+struct Batch<W> {
+    document: Document,
+    /// How many of its lines `in_tree` accounts for.
+    seen: usize,
+    /// A tree has begun and not ended, and can only be written whole.
+    in_tree: bool,
+    out: W,
+}
+
+impl<W: Write> Batch<W> {
+    fn write_if_full(&mut self) -> io::Result<()> {
+        for note in self.document.lines[self.seen..].iter().filter(|line| line.kind == Kind::Note && line.depth == 0) {
+            let text = self.document.text(note);
+            self.in_tree = tree::Opening::parse(text).is_some() || self.in_tree && !tree::is_end_note(text);
+        }
+        self.seen = self.document.lines.len();
+        match self.in_tree {
+            true if self.document.size() > MAX_TREE_BYTES => {
+                Err(io::Error::new(io::ErrorKind::InvalidData, format!("a document unfolds to over {} MiB", MAX_TREE_BYTES >> 20)))
+            }
+            false if self.seen >= BATCH_LINES || self.document.size() > 256 * BATCH_LINES => self.write(),
+            _ => Ok(()),
+        }
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let document = std::mem::take(&mut self.document);
+        let plain_text = |lines: &[Line], outdent: u16| {
+            let mut text = Vec::new();
+            plain::write(&document, lines, outdent, &mut text);
+            text
+        };
+        let (lines, mut written) = (&document.lines, 0);
+        for note in (0..lines.len()).filter(|&at| lines[at].kind == Kind::Note) {
+            if note >= written {
+                self.out.write_all(&plain_text(&lines[written..note], 0))?;
+                written = tree::expand(&document, note, &plain_text, &mut self.out)?.unwrap_or(note);
+            }
+        }
+        (self.seen, self.in_tree) = (0, false);
+        self.out.write_all(&plain_text(&lines[written..], 0))
+    }
 }

@@ -14,6 +14,7 @@ mod notation;
 mod o200k;
 mod options;
 mod outline;
+mod plain;
 mod reader;
 mod reduce;
 mod render;

@@ -1,4 +1,4 @@
-//! Finds the words of a line, 64 bytes at a time.
+//! Classifies bytes and finds words, 64 bytes at a time.
 
 use wide::u8x16;
 
@@ -13,19 +13,33 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     word_spans(text).map(|word| &text[word.range()])
 }
 
-/// A bit for each of the first 64 bytes of `text` that `test` picks. Bytes past the end count as spaces.
+/// The first 64 bytes of some text. Bytes past its end count as spaces.
+pub struct Block([u8x16; 4]);
+
+impl Block {
+    #[inline]
+    pub fn new(text: &[u8]) -> Block {
+        let mut padded = [b' '; 64];
+        let bytes: &[u8; 64] = match text.first_chunk() {
+            Some(bytes) => bytes,
+            None => {
+                padded[..text.len()].copy_from_slice(text);
+                &padded
+            }
+        };
+        Block(std::array::from_fn(|lane| u8x16::from_array(bytes.as_chunks().0[lane])))
+    }
+
+    /// A bit for each byte that `test` picks.
+    #[inline]
+    pub fn mask(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
+        self.0.iter().enumerate().fold(0, |mask, (index, &lane)| mask | u64::from(test(lane).to_bitmask()) << (16 * index))
+    }
+}
+
 #[inline]
-pub fn mask(text: &[u8], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let mut padded = [b' '; 64];
-    let block: &[u8; 64] = match text.first_chunk() {
-        Some(block) => block,
-        None => {
-            padded[..text.len()].copy_from_slice(text);
-            &padded
-        }
-    };
-    let lanes = block.as_chunks().0.iter().map(|&lane| u64::from(test(u8x16::new(lane)).to_bitmask()));
-    lanes.enumerate().fold(0, |mask, (index, lane)| mask | lane << (16 * index))
+pub fn between(bytes: u8x16, low: u8, high: u8) -> u8x16 {
+    bytes.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(bytes)
 }
 
 /// The runs of bytes between separators. A space must be one.
@@ -48,7 +62,7 @@ impl<'a, F: Fn(u8x16) -> u8x16> Runs<'a, F> {
 
     #[inline]
     fn load(&mut self) {
-        let inside = !mask(&self.text[self.block..], &self.is_separator);
+        let inside = !Block::new(&self.text[self.block..]).mask(&self.is_separator);
         self.edges = inside ^ (inside << 1 | u64::from(self.in_run));
         self.in_run = inside >> 63 == 1;
     }

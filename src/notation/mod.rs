@@ -1,44 +1,14 @@
-//! The compact notation: each construct's writer beside its reader.
+//! The compact notation, which `docs/notation.md` describes.
+//!
+//! It has two layers, each exact. The inner one makes every document line one line of text: cells
+//! are joined, and text that looks like notation is escaped. The outer one folds repeats among
+//! those lines into groups and lists. `syntax` holds the rules that `write` and `read` share.
 
-use bstr::ByteSlice;
+mod read;
+mod syntax;
+mod write;
 
-use crate::document::{Document, Kind};
-
-/// Writes documents one after another, carrying an open table or group across them.
-#[derive(Default)]
-pub struct Encoder {}
-
-impl Encoder {
-    /// Appends `document`, folded, to `out`.
-    pub fn encode(&mut self, document: &Document, out: &mut Vec<u8>) {
-        for line in &document.lines {
-            out.resize(out.len() + usize::from(line.depth), b' ');
-            if line.in_table() {
-                out.extend(bstr::join(",", document.cells(line)));
-            } else {
-                out.extend_from_slice(document.text(line));
-            }
-            out.push(b'\n');
-        }
-    }
-
-    /// Ends any open table or group, so that unrelated text can follow.
-    pub fn close(&mut self, _out: &mut Vec<u8>) {}
-}
-
-/// Reads the notation back, a line at a time.
-#[derive(Default)]
-pub struct Decoder {}
-
-impl Decoder {
-    /// Adds to `document` the lines that are complete once `line` (with no line end) is known.
-    /// The caller may take or clear `document` between calls. Exact lines come back as text, with
-    /// their leading spaces as depth; unescaped `[omitted: ...]`, `[json...]` and `[xml...]` lines
-    /// come back as notes.
-    pub fn push(&mut self, line: &[u8], document: &mut Document) {
-        let text = line.trim_start_with(|c| c == ' ');
-        document.push_text(Kind::Text, (line.len() - text.len()) as u16, text);
-    }
-
-    pub fn finish(&mut self, _document: &mut Document) {}
-}
+pub use self::read::Decoder;
+pub use self::syntax::atoms::{is_label, phrase_spans, sits_tight};
+pub use self::syntax::markers::{ZERO_ERRORS_NOTE, could_be_misread};
+pub use self::write::Encoder;

@@ -188,6 +188,6 @@ pub fn encode<'a>(records: impl IntoIterator<Item = Record<'a>>, outdent: u16) -
     }
     let (mut encoder, mut text) = (Encoder::default(), Vec::new());
     encoder.encode(&document, &mut text);
-    encoder.close(&mut text);
+    encoder.close(b"", &mut text);
     text
 }

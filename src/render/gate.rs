@@ -1,32 +1,68 @@
 //! Writes each piece in the notation if that is smaller, and as it came otherwise.
 
-use crate::notation::Encoder;
+use bstr::ByteSlice;
+
+use crate::notation::{self, Encoder};
 use crate::reader::Piece;
-use crate::report::{PassedThrough, Report, note};
+use crate::report::{Dropped, PassedThrough, Report, note};
 use crate::tokens;
 
-#[derive(Default)]
+/// The estimate must show a saving of this many tokens, and of one in `MARGIN_SHARE`, to be sure of one.
+const MARGIN_TOKENS: i64 = 2;
+const MARGIN_SHARE: i64 = 30;
+
+#[derive(Clone, Default)]
 pub struct Gate {
     encoder: Encoder,
+    /// What earlier pieces have surely saved.
+    saved: Saving,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Saving {
+    bytes: i64,
+    tokens: i64,
+}
+
+impl Saving {
+    fn is_real(self) -> bool {
+        self.bytes > 0 && self.tokens >= 0
+    }
 }
 
 impl Gate {
     /// Appends `piece` to `out`, and accounts for it in `report`.
     pub fn render(&mut self, piece: Piece, out: &mut Vec<u8>, report: &mut Report) {
-        let (raw, why) = match piece {
+        let (text, why) = match piece {
             Piece::Opaque(raw, why) => (raw, why),
-            Piece::Parsed { raw, sections, dropped, .. } => {
-                let start = out.len();
-                sections.iter().for_each(|section| self.encoder.encode(&section.document, out));
-                if out.len() - start < raw.len() && tokens::estimate(&out[start..]) < tokens::estimate(raw) {
+            Piece::Parsed { raw, clean, sections, dropped } => {
+                let (start, mut encoder) = (out.len(), self.encoder.clone());
+                sections.iter().for_each(|section| encoder.encode(&section.document, out));
+                let before = tokens::estimate(clean) as i64;
+                let saving = Saving {
+                    bytes: clean.len().min(raw.len()) as i64 - (out.len() - start + encoder.closing_bytes()) as i64,
+                    tokens: before - tokens::estimate(&out[start..]) as i64 - MARGIN_TOKENS - before / MARGIN_SHARE,
+                };
+                let total = Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
+                // Earlier savings pay for escapes, without which `expand` would misread this piece.
+                if saving.is_real() || total.is_real() && clean.lines().any(notation::could_be_misread) {
+                    (self.encoder, self.saved) = (encoder, total);
                     return dropped.into_iter().for_each(|drop| note(&mut report.dropped, drop));
                 }
                 out.truncate(start);
-                (raw, PassedThrough::NotSmaller)
+                if has_artefacts(raw, clean) {
+                    note(&mut report.dropped, Dropped::TerminalArtefacts);
+                }
+                (if has_artefacts(raw, clean) { clean } else { raw }, PassedThrough::NotSmaller)
             }
         };
-        self.encoder.close(out);
-        out.extend_from_slice(raw);
+        self.encoder.close(text, out);
+        out.extend_from_slice(text);
         note(&mut report.passed_through, why);
     }
+}
+
+/// Whether cleaning took more from `raw` than the CR of each CRLF, which costs no token.
+fn has_artefacts(raw: &[u8], clean: &[u8]) -> bool {
+    clean.len() < raw.len() && clean.len() + raw.find_iter("\r\n").count() < raw.len()
 }

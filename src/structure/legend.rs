@@ -162,7 +162,9 @@ fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
     }
     // A meaning with a number in it may be a reading.
     let has_number = line.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
-    let columns = found.iter().map(|entry| entry.text.len() - 1).sum::<usize>() > found.len();
+    let is_spaced = |entry: &Entry| !is_dashed(entry) && entry.text[0].get(entry.code.len()) == Some(&b' ');
+    let columns = found.iter().map(|entry| entry.text.len() - 1).sum::<usize>() > found.len()
+        || found.iter().any(is_spaced) && line.contains_str("   ") && !line.contains(&b',');
     if columns || !found.iter().all(is_dashed) && (has_number || found.len() < 2) {
         return false;
     }

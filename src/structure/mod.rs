@@ -16,6 +16,7 @@ use self::source::SourceLine;
 use self::table::Table;
 use crate::detect::Output;
 use crate::document::{Document, Kind};
+use crate::reduce::health::is_device_error;
 use crate::report::{Dropped, note};
 use crate::spec::{Spec, Strategy};
 
@@ -114,7 +115,6 @@ impl Parser {
 
     fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
         if is_device_error(line.content()) {
-            // A caret points into the line above, so that too must keep its spacing.
             document.push_text(Kind::Exact, 0, line.text);
             return;
         }
@@ -143,6 +143,4 @@ fn push_stray(line: &SourceLine, table_depth: u16, document: &mut Document) {
     document.push_text(Kind::Text, depth, line.content()).aligned = true;
 }
 
-fn is_device_error(content: &[u8]) -> bool {
-    content == b"^" || content.starts_with(b"% ")
-}
+

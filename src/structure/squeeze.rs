@@ -1,6 +1,7 @@
 //! Takes the padding out of one line.
 
 use crate::document::Span;
+use crate::notation::{is_label, sits_tight};
 use crate::scan::word_spans;
 
 /// Fewer dots are an ellipsis.
@@ -57,18 +58,8 @@ fn joins(written: &[u8], word: &[u8], spaces: u32) -> bool {
     match word {
         [b':'] | [b','] => written.last().is_some_and(ends_a_label),
         [b':', next, ..] => spaces > 1 && *next != b':' && is_label(written),
-        // A space before a digit is a token of its own; before a letter it is free.
-        [b'0'..=b'9', ..] => !word.contains(&b':') && written.strip_suffix(b":").is_some_and(is_label),
-        _ => false,
+        _ => sits_tight(written, word),
     }
-}
-
-/// Whether a colon tight between `text` and a number cannot be read as part of a name or address.
-fn is_label(text: &[u8]) -> bool {
-    let word = text.rsplit(|&byte| byte == b' ').next().unwrap_or(text);
-    word.last().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b')')
-        && !word.contains(&b':')
-        && !word.iter().all(u8::is_ascii_hexdigit)
 }
 
 /// Whether only the gap shows where one run of words ends and the next begins.
@@ -84,8 +75,15 @@ fn gap_is_needed(written: &[u8], word: Span, next: Option<&Span>, content: &[u8]
             let several_words_precede = cell.is_some_and(|word| !word.is_empty()) && gaps == 0 && next.is_some();
             several_words_follow || several_words_precede && !label_follows
         }
-        _ => false,
+        // In `0 runts  5 giants` it shows which word each number counts.
+        Some(last) => last.is_ascii_alphabetic() && written[0].is_ascii_digit() && is_counter(word, next, content),
+        None => false,
     }
+}
+
+fn is_counter(number: Span, next: Option<&Span>, content: &[u8]) -> bool {
+    content[number.range()].iter().all(u8::is_ascii_digit)
+        && next.is_some_and(|next| next.start == number.end + 1 && content[next.start as usize].is_ascii_alphabetic())
 }
 
 /// The end of a label, if `word` is that and a dot leader, as in `Status........ Enabled`.

@@ -121,6 +121,10 @@ fn write_source(form: Form, root: &Value, out: &mut impl Write) -> io::Result<()
     out.write_all(close.as_bytes())
 }
 
+pub fn is_end_note(note: &[u8]) -> bool {
+    [Form::Json, Form::Xml].iter().any(|form| form.end_note().as_bytes() == note)
+}
+
 /// If line `note` opens a tree, writes it in the syntax that it came in and returns the line after
 /// it. `document` must hold all of it: up to its end note, or else to the end of the input.
 pub fn expand(document: &Document, note: usize, plain: PlainText, out: &mut impl Write) -> io::Result<Option<usize>> {

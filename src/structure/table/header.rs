@@ -82,14 +82,14 @@ pub fn headings(lines: &[SourceLine]) -> Option<Vec<Heading>> {
             .windows(2)
             .any(|pair| headings.iter().any(|it| it.span.start < pair[0].end && pair[1].start < it.span.end))
     };
-    if lines.len() > 1 && lines.iter().any(spans_columns) {
+    if headings.len() > 2 * super::layout::MAX_COLUMNS || lines.len() > 1 && lines.iter().any(spans_columns) {
         return None;
     }
     for line in lines {
-        for bar in memchr::memchr_iter(b'|', line.text) {
-            if let Some(next) = headings.iter_mut().find(|heading| heading.span.start as usize > bar) {
-                next.apart = true;
-            }
+        let bars = memchr::memchr_iter(b'|', line.text).map(|bar| bar as u32);
+        for start in bars.chain(line.cells().into_iter().map(|cell| cell.start)) {
+            let next = headings.partition_point(|heading| heading.span.end <= start);
+            headings.get_mut(next).into_iter().for_each(|next| next.apart = true);
         }
     }
     Some(by_rule(&headings, lines[lines.len() - 1].rule_below).unwrap_or(headings))

@@ -7,6 +7,8 @@ use crate::structure::source::SourceLine;
 
 /// A wider table is left as text.
 pub const MAX_COLUMNS: usize = 64;
+/// How far from its heading a column's cells may lie.
+const MAX_DRIFT: u32 = 4;
 
 #[derive(Clone)]
 pub struct Column {
@@ -33,12 +35,14 @@ impl Layout {
     pub fn find(header: &[SourceLine], rows: &[&SourceLine], known_names: &[String]) -> Option<Layout> {
         let bottom = header[header.len() - 1].text;
         let bars: Vec<usize> = memchr::memchr_iter(b'|', bottom).collect();
-        let headings = header::headings(header).filter(|headings| headings.len() <= 2 * MAX_COLUMNS)?;
-        let ink = Ink::of(rows, &bars, headings.last()?.span.end);
+        let headings = header::headings(header)?;
+        let width = rows.iter().map(|row| row.text.len() as u32).fold(headings.last()?.span.end, u32::max);
+        let ink = Ink::of(rows, &bars, width.min(headings.last()?.span.end + 2 * MAX_DRIFT));
+        let counted = word_for_word(&headings, rows);
         let mut columns: Vec<Column> = Vec::new();
         for (index, heading) in headings.iter().enumerate() {
             match columns.last_mut() {
-                Some(last) if continues_name(last.heading, &headings[index..], &ink, bottom, known_names) => {
+                Some(last) if counted.is_none() && continues_name(last.heading, &headings[index..], &ink, bottom, known_names) => {
                     last.heading.end = heading.span.end;
                 }
                 last => {
@@ -46,19 +50,18 @@ impl Layout {
                         let between = last.heading.end..heading.span.start;
                         let bar = bars.iter().map(|&bar| bar as u32).find(|bar| between.contains(bar));
                         last.limit = bar.unwrap_or_else(|| ink.clearest(between));
+                        // Rows that a wide column has pushed along have their gaps elsewhere than the header.
+                        let gap = counted.as_ref().map(|cells| cells[index - 1].end..cells[index].start);
+                        if let Some(gap) = gap.filter(|gap| !gap.is_empty() && !gap.contains(&last.limit)) {
+                            last.limit = ink.clearest(gap);
+                        }
                     }
                     let heading = heading.span;
-                    columns.push(Column {
-                        name: Vec::new(),
-                        heading,
-                        limit: u32::MAX,
-                        usual: heading,
-                        irregular: false,
-                    });
+                    columns.push(Column { name: Vec::new(), heading, limit: u32::MAX, usual: heading, irregular: false });
                 }
             }
         }
-        if !(2..=MAX_COLUMNS).contains(&columns.len()) {
+        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !columns.is_sorted_by(|left, right| left.limit < right.limit) {
             return None;
         }
         let mut layout = Layout { columns, bars };
@@ -99,6 +102,26 @@ impl Layout {
             column.usual.end = most_common(seen.iter().map(|cell| cell.end)).unwrap_or(column.heading.end);
         }
     }
+}
+
+/// Where each column's cells usually lie, if most rows have just one word near each heading.
+fn word_for_word(headings: &[Heading], rows: &[&SourceLine]) -> Option<Vec<Span>> {
+    let fits = |words: &Vec<Span>| {
+        let is_near = |(word, heading): (&Span, &Heading)| word.start < heading.span.end + MAX_DRIFT && heading.span.start < word.end + MAX_DRIFT;
+        let covers_next = |(word, next): (&Span, &Heading)| word.end >= next.span.end;
+        words.len() == headings.len() && words.iter().zip(headings).all(is_near) && !words.iter().zip(&headings[1..]).any(covers_next)
+    };
+    let words = rows.iter().map(|row| {
+        // The second line of a wrapped row has no name.
+        let name = (row.indent as u32 > headings[0].span.end).then_some(headings[0].span);
+        name.into_iter().chain(word_spans(row.text)).take(headings.len() + 1).collect::<Vec<_>>()
+    });
+    let regular: Vec<Vec<Span>> = words.filter(fits).collect();
+    let middle = |column: usize| {
+        let mut cells: Vec<Span> = regular.iter().map(|words| words[column]).collect();
+        *cells.select_nth_unstable_by_key(regular.len() / 2, |cell| cell.end).1
+    };
+    (regular.len() * 3 >= rows.len() * 2).then(|| (0..headings.len()).map(middle).collect())
 }
 
 fn most_common(positions: impl Iterator<Item = u32>) -> Option<u32> {
@@ -146,7 +169,7 @@ impl Ink {
     }
 
     fn at(&self, position: u32) -> u32 {
-        self.counts[position as usize]
+        self.counts.get(position as usize).copied().unwrap_or(0)
     }
 
     fn any(&self, mut positions: std::ops::Range<u32>) -> bool {

@@ -56,6 +56,7 @@ impl Table {
         let (mut at, mut strays, mut rows_end, mut strays_among_rows) = (0, 0, 0, 0);
         while at < body.len() && at - rows_end <= MAX_STRAY_LINES {
             match self.read_row(&body[at..], &mut Cells::default(), &mut trial) {
+                0 if at == 0 => return false,
                 0 => (at, strays) = (at + 1, strays + 1),
                 taken => (at, rows_end, strays_among_rows) = (at + taken, at + taken, strays),
             }
@@ -64,7 +65,7 @@ impl Table {
         // Rows with details beneath them are records.
         let heads_a_record = rows == 1 && body.get(rows_end).is_some_and(|next| next.indent > body[0].indent);
         let unread_rows = body[rows_end..].iter().take_while(|line| line.cells().len() > 2).count();
-        if rows == 0 || (strays_among_rows + unread_rows) * 3 > rows || heads_a_record {
+        if rows == 0 || (strays_among_rows + unread_rows) * 4 > rows || heads_a_record {
             return false;
         }
         // With no rule, only its difference from the rows shows that the first line is a header.
@@ -140,6 +141,7 @@ impl Table {
         let mut line = &lines[0];
         let (mut taken, mut long_name) = (1, None);
         let fits = self.layout.split(line.text, spans);
+        let follows_row = document.lines.last().is_some_and(|last| last.kind == Kind::Row);
         if !fits || spans[1..].iter().all(|cell| cell.is_empty()) {
             // A name too long for its column stands alone, above the rest of its row.
             let is_name = !line.has_gap() && (line.indent as u32) < self.layout.columns[0].limit;
@@ -150,7 +152,7 @@ impl Table {
             }
             (long_name, line, taken) = (Some(line.content()), rest, 2);
         }
-        if has_labels(line.text, spans) && document.lines.last().is_some_and(|last| last.kind == Kind::Row) {
+        if has_labels(line.text, spans) && follows_row {
             return 0;
         }
         let last = spans.len() - 1;

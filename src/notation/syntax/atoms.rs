@@ -1,0 +1,129 @@
+//! The words and values of a line, and the phrases that they form.
+
+use std::ops::Range;
+
+use wide::u8x16;
+
+use crate::document::Span;
+use crate::scan::{Runs, between};
+
+/// A word or a value, without the punctuation around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Atom {
+    pub span: Span,
+    pub hash: u32,
+    /// It has a digit, or is a template's blank.
+    pub is_value: bool,
+}
+
+impl Atom {
+    #[inline]
+    pub fn new(text: &[u8], range: Range<usize>) -> Atom {
+        let bytes = &text[range.clone()];
+        let (hash, has_digit) = bytes.iter().fold((0u32, false), |(hash, has_digit), &byte| {
+            (hash.wrapping_mul(33).wrapping_add(u32::from(byte)), has_digit | byte.is_ascii_digit())
+        });
+        Atom { span: Span::new(range), hash, is_value: has_digit || bytes == b"_" }
+    }
+
+    /// The same for all values.
+    pub fn shape(self) -> u64 {
+        if self.is_value { 1 } else { u64::from(self.hash) }
+    }
+}
+
+pub fn mix(hash: u64, more: u64) -> u64 {
+    (hash.rotate_left(23) ^ more).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// The same for atoms that differ only in their values.
+pub fn shape(atoms: &[Atom]) -> u64 {
+    atoms.iter().fold(0, |hash, atom| mix(hash, atom.shape()))
+}
+
+/// Appends the atoms of `text`.
+pub fn split(text: &[u8], atoms: &mut Vec<Atom>) {
+    let is_separator = |bytes: u8x16| {
+        let any = b" \",[]|".iter().fold(u8x16::splat(0), |any, &byte| any | bytes.simd_eq(u8x16::splat(byte)));
+        any | between(bytes, b'(', b')') | between(bytes, b';', b'>')
+    };
+    for run in Runs::new(text, is_separator) {
+        let Range { mut start, mut end } = run.range();
+        let colon = text[start..end].iter().position(|&byte| byte == b':').map(|colon| start + colon);
+        if let Some(colon) = colon.filter(|&colon| is_label(&text[..colon]) || colon + 1 == end) {
+            atoms.extend((colon > start).then(|| Atom::new(text, start..colon)));
+            start = colon + 1;
+        } else if colon.is_some() && text[end - 1] == b':' && text[end - 2] != b':' {
+            end -= 1;
+        }
+        atoms.extend((start < end).then(|| Atom::new(text, start..end)));
+    }
+}
+
+/// Whether a colon right after `text` cannot be read as part of a name or an address.
+pub fn is_label(text: &[u8]) -> bool {
+    let mut word = text.iter().rev().take_while(|&&byte| byte != b' ').take(64);
+    text.last().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b')')
+        && word.clone().all(|&byte| byte != b':')
+        && word.any(|byte| !byte.is_ascii_hexdigit())
+}
+
+/// Whether `value` follows the colon that ends `before` with no space. A space before a digit is a
+/// token of its own, while before a letter it is free.
+pub fn sits_tight(before: &[u8], value: &[u8]) -> bool {
+    value.first().is_some_and(u8::is_ascii_digit)
+        && before.strip_suffix(b":").is_some_and(is_label)
+        && !value.iter().take_while(|&&byte| byte != b' ').any(|&byte| byte == b':')
+}
+
+/// A label with its value: the least that a record restates.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub span: Span,
+    /// Indexes into the line's atoms.
+    pub atoms: Span,
+}
+
+/// Appends the phrases of `text`. There is always at least one.
+pub fn phrases(text: &[u8], atoms: &[Atom], phrases: &mut Vec<Phrase>) {
+    let before = |index: usize| &text[atoms[index - 1].span.end as usize..atoms[index].span.start as usize];
+    let last_colon = (1..atoms.len()).rev().find(|&index| before(index).contains(&b':')).unwrap_or(0);
+    let (mut start, mut first_atom, mut has_label) = (0, 0, false);
+    for index in 1..atoms.len() {
+        let between = before(index);
+        let pause = between.windows(2).position(|pair| matches!(pair, b", " | b"; " | b"  "));
+        let is_lone = index + 1 == atoms.len() || before(index + 1).starts_with(b",");
+        let next_label = has_label && between == b" " && atoms[index - 1].is_value && !atoms[index].is_value && index < last_colon;
+        // The items of `Flags: a, b, c` stay with their label.
+        if let Some(pause) = pause.filter(|_| !(has_label && is_lone)).or(next_label.then_some(0)) {
+            let end = atoms[index - 1].span.end as usize + pause;
+            phrases.push(Phrase { span: Span::new(start..end), atoms: Span::new(first_atom..index) });
+            start = end + 1 + between[pause + 1..].iter().take_while(|&&byte| byte == b' ').count();
+            (first_atom, has_label) = (index, false);
+        } else {
+            has_label |= between.contains(&b':');
+        }
+    }
+    phrases.push(Phrase { span: Span::new(start..text.len()), atoms: Span::new(first_atom..atoms.len()) });
+}
+
+pub fn phrase_spans(text: &[u8]) -> Vec<Span> {
+    Split::default().read(text).phrases.iter().map(|phrase| phrase.span).collect()
+}
+
+/// A line split into atoms and phrases, in buffers that can be reused.
+#[derive(Default)]
+pub struct Split {
+    pub atoms: Vec<Atom>,
+    pub phrases: Vec<Phrase>,
+}
+
+impl Split {
+    pub fn read(&mut self, text: &[u8]) -> &Split {
+        self.atoms.clear();
+        self.phrases.clear();
+        split(text, &mut self.atoms);
+        phrases(text, &self.atoms, &mut self.phrases);
+        self
+    }
+}

@@ -1,0 +1,176 @@
+//! Rows of cells, parted by spaces or by commas, with CSV quoting.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::{markers, range};
+
+/// Stands for the cells after the first when each is `0`.
+pub const ALL_ZERO: &[u8] = b" all 0";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separator {
+    Space,
+    Comma,
+}
+
+/// What a cell holds that bears on its quoting.
+#[derive(Clone, Copy, Default)]
+pub struct Traits(u8);
+
+impl Traits {
+    const SPACE: u8 = 1;
+    const COMMA: u8 = 2;
+    const RESERVED: u8 = 4;
+    const EMPTY: u8 = 8;
+    const DOT_OR_MARK: u8 = 16;
+
+    #[inline]
+    pub fn of(cell: &[u8]) -> Traits {
+        const BY_BYTE: [u8; 256] = {
+            let mut traits = [0; 256];
+            traits[b' ' as usize] = Traits::SPACE;
+            traits[b',' as usize] = Traits::COMMA;
+            traits[b'"' as usize] = Traits::RESERVED;
+            traits[b';' as usize] = Traits::RESERVED;
+            traits[b'{' as usize] = Traits::RESERVED;
+            traits[b'[' as usize] = Traits::DOT_OR_MARK;
+            traits[b'\\' as usize] = Traits::DOT_OR_MARK;
+            traits
+        };
+        let traits = cell.iter().fold(0, |traits, &byte| traits | BY_BYTE[usize::from(byte)]);
+        let is_odd = traits & (Traits::DOT_OR_MARK | Traits::SPACE) != 0
+            && (cell.starts_with(b"\\") || cell.starts_with(b"[x") || markers::repeats(cell).is_some() || cell.trim_ascii() != cell);
+        Traits(traits | if cell.is_empty() { Traits::EMPTY } else { 0 } | if is_odd { Traits::RESERVED } else { 0 })
+    }
+
+    fn any(self, traits: u8) -> bool {
+        self.0 & traits != 0
+    }
+}
+
+/// Tallies rows to learn which separator needs fewer quotes.
+#[derive(Default)]
+pub struct Tally {
+    /// Tokens, times four, that commas would cost more than spaces.
+    spaces_save: i64,
+    has_inner_blank: bool,
+    /// Some cell is more than one plain word.
+    pub needs_parsing: bool,
+}
+
+impl Tally {
+    pub fn add<'a>(&mut self, cells: impl ExactSizeIterator<Item = &'a [u8]>) {
+        let (count, mut blank_seen) = (cells.len(), false);
+        for (index, cell) in cells.enumerate() {
+            let traits = Traits::of(cell);
+            self.has_inner_blank |= blank_seen && !cell.is_empty();
+            blank_seen |= cell.is_empty();
+            self.needs_parsing |= traits.any(Traits::SPACE | Traits::EMPTY | Traits::RESERVED);
+            self.spaces_save += match cell.first() {
+                _ if traits.any(Traits::COMMA) => 6,
+                _ if traits.any(Traits::SPACE) && index + 1 < count => -4,
+                Some(first) if !first.is_ascii_digit() && index > 0 => 3,
+                _ => 0,
+            };
+        }
+    }
+
+    /// A blank cell is easiest to count between commas.
+    pub fn separator(&self) -> Separator {
+        if self.has_inner_blank || self.spaces_save <= 0 && self.needs_parsing { Separator::Comma } else { Separator::Space }
+    }
+}
+
+pub fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    for &byte in text {
+        out.extend_from_slice(if byte == b'"' { b"\"\"" } else { std::slice::from_ref(&byte) });
+    }
+    out.push(b'"');
+}
+
+/// Appends one value that a space must end.
+pub fn write_word(value: &[u8], out: &mut Vec<u8>) {
+    if Traits::of(value).any(Traits::SPACE | Traits::RESERVED | Traits::EMPTY) { write_quoted(value, out) } else { out.extend_from_slice(value) }
+}
+
+/// Appends a row. `last_number`, if any, makes the first cell a range that ends there.
+pub fn write<'a>(
+    cells: impl ExactSizeIterator<Item = &'a [u8]> + Clone,
+    separator: Separator,
+    last_number: Option<&[u8]>,
+    out: &mut Vec<u8>,
+) {
+    let count = cells.len();
+    let all_zero = count > 2 && cells.clone().skip(1).all(|cell| cell == b"0");
+    let spaced = separator == Separator::Space || count == 1;
+    let shown = match () {
+        () if all_zero => 1,
+        () if spaced => cells.clone().enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(1, |(last, _)| last + 1),
+        () => count,
+    };
+    // With spaces, a row must not have just as many bare commas as it would have with commas.
+    let commas = || cells.clone().filter(|cell| !Traits::of(cell).any(Traits::RESERVED)).map(|cell| cell.find_iter(",").count());
+    for (index, cell) in cells.clone().take(shown).enumerate() {
+        let traits = Traits::of(cell);
+        let quoted = traits.any(Traits::RESERVED)
+            || traits.any(Traits::COMMA) && (!spaced || all_zero || commas().sum::<usize>() + 1 >= count)
+            || (spaced || all_zero) && traits.any(Traits::EMPTY)
+            || (spaced || all_zero) && traits.any(Traits::SPACE) && index + 1 < count
+            || index == 0 && (cell.starts_with(b"[") || range::parse(cell).is_some())
+            || index == 1 && spaced && cell == b"all"
+            || index + 1 == count && cell.ends_with(ALL_ZERO);
+        if index > 0 {
+            out.push(if spaced { b' ' } else { b',' });
+        }
+        if quoted { write_quoted(cell, out) } else { out.extend_from_slice(cell) }
+        if let Some(last) = last_number.filter(|_| index == 0) {
+            out.extend_from_slice(b"..");
+            out.extend_from_slice(last);
+        }
+    }
+    if all_zero {
+        out.extend_from_slice(ALL_ZERO);
+    }
+}
+
+/// Whether `cell` can open a range, which is never quoted.
+pub fn is_bare(cell: &[u8]) -> bool {
+    Traits::of(cell).0 == 0
+}
+
+/// The pieces of `text` between each `separator` that is outside quotes; the last takes the rest.
+pub fn split(text: &[u8], separator: u8, most: usize) -> impl Iterator<Item = &[u8]> {
+    let mut in_quotes = false;
+    text.splitn(most, move |&byte| {
+        in_quotes ^= byte == b'"';
+        byte == separator && !in_quotes
+    })
+}
+
+pub fn unquote(text: &[u8]) -> Cow<'_, [u8]> {
+    match text {
+        [b'"', inner @ .., b'"'] => Cow::Owned(inner.replace("\"\"", "\"")),
+        _ => Cow::Borrowed(text),
+    }
+}
+
+/// The `count` cells of a row, still quoted.
+pub fn read(text: &[u8], count: usize) -> Vec<&[u8]> {
+    if let Some(first) = text.strip_suffix(ALL_ZERO).filter(|first| count > 2 && split(first, b' ', 2).count() == 1) {
+        return std::iter::once(first).chain(std::iter::repeat_n(&b"0"[..], count - 1)).collect();
+    }
+    let mut cells: Vec<_> = split(text, b',', count + 1).collect();
+    if cells.len() != count {
+        cells = split(text, b' ', count).collect();
+        cells.resize(count, b"");
+    }
+    cells
+}
+
+/// Starts the next item of a row. A space before a digit would be a token of its own.
+pub fn write_item_break(next: &[u8], out: &mut Vec<u8>) {
+    out.extend_from_slice(if next.first().is_some_and(u8::is_ascii_digit) { b";" } else { b"; " });
+}

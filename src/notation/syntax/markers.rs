@@ -1,0 +1,98 @@
+//! The fixed words of the notation, and which lines a reader takes for notation.
+
+use bstr::ByteSlice;
+
+use super::{cells, list, range};
+
+pub const ESCAPE: u8 = b'\\';
+
+pub const GROUP: &[u8] = b"[each: ";
+pub const GROUP_WITH_DEFAULTS: &[u8] = b"[each, unless stated: ";
+/// In a template, where each record's indented lines belong.
+pub const OWN_LINES: &[u8] = b"...";
+/// Ends a group where a blank line would not.
+pub const END: &[u8] = b"[end]";
+pub const LACKS: &[u8] = b"lacks ";
+pub const INSTEAD_OF: &[u8] = b" instead of ";
+pub const SECTION: &[u8] = b" > ";
+
+/// Before a header that the device did not print again.
+pub const CONTINUED: &[u8] = b"[continued] ";
+pub const COLUMN_DEFAULTS: &[u8] = b"[unless stated: ";
+pub const ALL_COLUMNS: &[u8] = b"[all columns]";
+
+pub const ZERO_ERRORS_NOTE: &[u8] = b"[zero error counters omitted]";
+const NOTES: [&[u8]; 4] = [b"[omitted: ", b"[json", b"[xml", ZERO_ERRORS_NOTE];
+
+pub fn is_note(text: &[u8]) -> bool {
+    text.starts_with(b"[") && NOTES.iter().any(|note| text.starts_with(note))
+}
+
+/// The template text on the line that opens a group.
+pub fn group_opening(text: &[u8]) -> Option<&[u8]> {
+    text.strip_prefix(GROUP).or_else(|| text.strip_prefix(GROUP_WITH_DEFAULTS))
+}
+
+/// How many more brackets `text` opens than it closes.
+pub fn bracket_balance(text: &[u8]) -> isize {
+    memchr::memchr2_iter(b'[', b']', text).map(|at| if text[at] == b'[' { 1 } else { -1 }).sum()
+}
+
+/// The line and the count, from `line [x3]`.
+pub fn repeats(text: &[u8]) -> Option<(&[u8], usize)> {
+    let inner = text.strip_suffix(b"]")?;
+    let (line, count) = inner.split_at(inner.iter().rposition(|byte| !byte.is_ascii_digit())? + 1);
+    let count = count.to_str().ok()?.parse().ok().filter(|count| (2..=range::MAX_ROWS).contains(count))?;
+    Some((line.strip_suffix(b" [x")?, count))
+}
+
+pub fn write_repeats(count: usize, out: &mut Vec<u8>) {
+    if count > 1 {
+        out.extend_from_slice(format!(" [x{count}]").as_bytes());
+    }
+}
+
+/// Whether a column name can stand unquoted in a header. The test is narrow so that few device
+/// lines pass for a header.
+pub fn is_plain_name(name: &[u8]) -> bool {
+    name.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"#%(".contains(&first))
+        && name.last() != Some(&b' ')
+        && !name.iter().any(|byte| b",;:\"<>=[{\\".contains(byte))
+        && !name.windows(2).any(|pair| pair[0].is_ascii_digit() && b"./".contains(&pair[1]))
+        && name.find_iter("(").count() == name.find_iter(")").count()
+}
+
+/// The column names, still quoted, if `text` is a table's header. A lone name ends with a comma.
+pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
+    let comma = memchr::memchr(b',', text)?;
+    if text.get(comma + 1) == Some(&b' ') && !text.contains(&b'"') {
+        return None;
+    }
+    let is_quoted = |name: &[u8]| name.len() > 1 && name.starts_with(b"\"") && name.ends_with(b"\"");
+    let mut names = Vec::new();
+    let mut pieces = cells::split(text, b',', usize::MAX).peekable();
+    while let Some(name) = pieces.next() {
+        if name.is_empty() && pieces.peek().is_none() && matches!(names[..], [lone] if is_quoted(lone)) {
+            return Some(names);
+        }
+        if !is_plain_name(name) && !is_quoted(name) {
+            return None;
+        }
+        names.push(name);
+    }
+    (names.len() > 1).then_some(names)
+}
+
+/// Whether a reader would take this line of device text for something else.
+pub fn needs_escape(text: &[u8]) -> bool {
+    let is_marker = || text == END || text.starts_with(CONTINUED) || is_note(text) || group_opening(text).is_some();
+    text.first() == Some(&ESCAPE)
+        || text.first() == Some(&b'[') && is_marker()
+        || repeats(text).is_some()
+        || memchr::memchr2(b',', b'{', text).is_some() && (header_names(text).is_some() || list::parse(text).is_some())
+}
+
+/// The same for a line with its indentation.
+pub fn could_be_misread(line: &[u8]) -> bool {
+    needs_escape(line.trim_start_with(|character| character == ' '))
+}

@@ -1,0 +1,108 @@
+//! Walks the lines, and writes each stretch as a group, a table, lists or itself.
+
+use super::group::{self, Found, Run};
+use super::items::{Item, Items, Role};
+use super::page::Page;
+use super::{list, table};
+use crate::document::Document;
+use crate::tokens;
+
+/// How many times over the lines may be compared in search of records. Past that they are written
+/// unfolded, so that time stays linear whatever the input.
+const EFFORT_PER_LINE: usize = 24;
+
+pub struct Folder<'a> {
+    pub document: &'a Document,
+    pub items: &'a Items<'a>,
+    /// The line comparisons left.
+    pub effort: usize,
+}
+
+impl<'a> Folder<'a> {
+    pub fn new(document: &'a Document, items: &'a Items<'a>) -> Folder<'a> {
+        Folder { document, items, effort: EFFORT_PER_LINE * items.list.len() + 4096 }
+    }
+
+    /// Writes `lines`, each `shift` levels from its own depth.
+    pub fn fold(&mut self, lines: &[Item], shift: isize, page: &mut Page) {
+        self.fold_from(lines, 0, shift, page);
+    }
+
+    /// The same, where no record starts before line `first`.
+    fn fold_from(&mut self, lines: &[Item], first: usize, shift: isize, page: &mut Page) {
+        let (mut written, mut at) = (0, first);
+        while at < lines.len() {
+            match group::find(self, lines, at) {
+                Found::NotBefore(next) => at = next,
+                Found::Run(run) => {
+                    self.write_plain(&lines[written..at], shift, page);
+                    at += run.lines.len();
+                    written = at;
+                    self.write_run(&run, shift, page);
+                }
+            }
+        }
+        self.write_plain(&lines[written..], shift, page);
+    }
+
+    fn write_run(&mut self, run: &Run, shift: isize, page: &mut Page) {
+        group::stretches::for_each(self.items, run, |records, plan| {
+            let lines = run.lines_of(records.clone());
+            // Folding within each record seldom halves it, so a group that does needs no rival.
+            let good_enough = if records.len() > 3 { self.plain_cost(lines) * 2 / 5 } else { 0 };
+            let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);
+            page.cheaper(self, as_group, good_enough, |folder, page| {
+                if lines.len() == records.len() {
+                    return folder.write_plain(lines, shift, page);
+                }
+                records.clone().for_each(|record| folder.fold_from(run.record(record), 1, shift, page));
+            });
+        });
+    }
+
+    /// The cost of `lines` with nothing folded, from a sample if they are many.
+    fn plain_cost(&self, lines: &[Item]) -> usize {
+        let step = (lines.len() / 64) | 1;
+        lines.iter().step_by(step).map(|line| tokens::estimate(self.items.bytes(line)) + 1).sum::<usize>() * step
+    }
+
+    fn write_plain(&self, mut lines: &[Item], shift: isize, page: &mut Page) {
+        while let Some(first) = lines.first() {
+            let depth = usize::from(first.depth).saturating_add_signed(shift);
+            let after_blank = first.after_gap || first.fenced;
+            let rows = || self.document.table_end(first.line as usize) - first.line as usize - 1;
+            let taken = match first.role {
+                Role::Table => {
+                    table::write(self.document, first.line as usize, depth, after_blank, page);
+                    1
+                }
+                Role::Header if rows() < lines.len() => {
+                    table::write(self.document, first.line as usize, depth, after_blank, page);
+                    1 + rows()
+                }
+                Role::Text if first.past_children == 1 => {
+                    let joins = |line: &&Item| {
+                        line.role == Role::Text && line.depth == first.depth && line.past_children == 1 && !line.after_gap
+                    };
+                    let run = std::iter::once(first).chain(lines[1..].iter().take_while(joins));
+                    let texts: Vec<&[u8]> = run.map(|line| self.items.bytes(line)).collect();
+                    list::write(&texts, indent_cost(depth), page, |page, index| {
+                        page.start_line(depth, after_blank && index == 0);
+                        &mut page.bytes
+                    });
+                    texts.len()
+                }
+                _ => {
+                    page.line(depth, after_blank, self.items.bytes(first));
+                    1
+                }
+            };
+            lines = &lines[taken..];
+        }
+    }
+}
+
+/// One space before a word is part of its token.
+pub fn indent_cost(depth: usize) -> i64 {
+    i64::from(depth > 1)
+}

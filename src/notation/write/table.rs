@@ -1,0 +1,264 @@
+//! Writes a table: its header once, ranges of like rows, and constant columns in bracket lines.
+
+use std::ops::Range;
+
+use super::page::{Open, OpenKind, Page};
+use super::runs::{self, Grid, Worth};
+use crate::document::{Document, Line};
+use crate::notation::syntax::cells::{self, Tally};
+use crate::notation::syntax::{markers, range};
+use crate::tokens;
+
+/// The brackets and the line end of a bracket line, and a little to keep the rows together.
+const BRACKET_COST: i64 = 5;
+/// The least share of rows, in tenths, that makes a value its column's default.
+const CLEAR_MAJORITY: usize = 8;
+/// The most text that one range stands for.
+pub const MAX_RANGE_BYTES: usize = 1 << 20;
+
+/// The table whose header is line `header`, with one line for each row and nothing hoisted.
+pub fn plain_lines(document: &Document, header: usize) -> Vec<Vec<u8>> {
+    let lines = &document.lines[header..document.table_end(header)];
+    let mut tally = Tally::default();
+    lines[1..].iter().for_each(|row| tally.add(document.cells(row)));
+    let row_text = |row: &Line| {
+        let mut text = Vec::new();
+        cells::write(document.cells(row), tally.separator(), None, &mut text);
+        text
+    };
+    std::iter::once(header_text(document, &lines[0])).chain(lines[1..].iter().map(row_text)).collect()
+}
+
+fn header_text(document: &Document, header: &Line) -> Vec<u8> {
+    let mut text = Vec::new();
+    let names = document.cells(header);
+    let is_lone = names.len() == 1;
+    for name in names {
+        if markers::is_plain_name(name) && !is_lone { text.extend_from_slice(name) } else { cells::write_quoted(name, &mut text) }
+        text.push(b',');
+    }
+    text.truncate(text.len() - usize::from(!is_lone));
+    text
+}
+
+pub fn write(document: &Document, header: usize, depth: usize, after_blank: bool, page: &mut Page) {
+    let lines = &document.lines[header..document.table_end(header)];
+    if lines.len() == 1 {
+        return write_words(document, &lines[..usize::from(!lines[0].reminder)], depth, after_blank, page);
+    }
+    let table = Table::new(document, lines);
+    let could_be_words = !document.strict_tables && !lines[0].reminder && lines.len() < 32;
+    if could_be_words && is_words(document, lines) {
+        let as_words = |_: &mut (), page: &mut Page| write_words(document, lines, depth, after_blank, page);
+        let as_table = |_: &mut (), page: &mut Page| table.write(depth, after_blank, page);
+        page.cheaper(&mut (), as_table, 0, as_words);
+    } else {
+        table.write(depth, after_blank, page);
+    }
+}
+
+/// Whether each name and cell is one word, so that the lines need no decoding.
+fn is_words(document: &Document, lines: &[Line]) -> bool {
+    let is_word = |cell: &[u8]| !cell.is_empty() && !cell.contains(&b' ');
+    lines.iter().all(|line| document.cells(line).all(is_word))
+}
+
+fn write_words(document: &Document, lines: &[Line], depth: usize, after_blank: bool, page: &mut Page) {
+    for (index, line) in lines.iter().enumerate() {
+        let mut text = bstr::join(" ", document.cells(line));
+        if markers::needs_escape(&text) {
+            text.insert(0, markers::ESCAPE);
+        }
+        page.line(depth, after_blank && index == 0, &text);
+    }
+}
+
+/// One row, or several that differ only in a name that counts up.
+struct Entry<'a> {
+    row: &'a Line,
+    last_number: Option<&'a [u8]>,
+}
+
+struct Column<'a> {
+    name: &'a [u8],
+    /// Its name is enough to find it from a bracket line.
+    can_hoist: bool,
+    /// The cost of naming it in a bracket line.
+    name_cost: i64,
+    /// The value of nearly all rows, if stating the exceptions is cheaper than stating all.
+    default: Option<&'a [u8]>,
+}
+
+struct Table<'a> {
+    document: &'a Document,
+    header: &'a Line,
+    columns: Vec<Column<'a>>,
+    entries: Vec<Entry<'a>>,
+}
+
+impl<'a> Table<'a> {
+    fn new(document: &'a Document, lines: &'a [Line]) -> Table<'a> {
+        let header = &lines[0];
+        let mut table = Table { document, header, columns: Vec::new(), entries: entries(document, &lines[1..]) };
+        let has_ranges = table.entries.iter().any(|entry| entry.last_number.is_some());
+        for (index, name) in document.cells(header).enumerate() {
+            let is_unique = document.cells(header).filter(|other| *other == name).count() == 1;
+            let can_hoist = is_unique && markers::is_plain_name(name) && !(index == 0 && has_ranges);
+            table.columns.push(Column { name, can_hoist, name_cost: tokens::estimate(name) as i64 + 1, default: None });
+            table.columns[index].default = table.default_for(index);
+        }
+        table
+    }
+
+    fn cell(&self, entry: usize, column: usize) -> &'a [u8] {
+        self.document.cell(self.entries[entry].row, column)
+    }
+
+    fn default_for(&self, column: usize) -> Option<&'a [u8]> {
+        let count = self.entries.len();
+        // The first column names the row, so it is hoisted only where every row agrees.
+        let (value, agreeing) = runs::leading((0..count).map(|entry| self.cell(entry, column)))?;
+        let exceptions = (count - agreeing) as i64;
+        let wording = if exceptions > 0 { 3 } else { 0 };
+        let saved = self.worth_of(value, column).over(agreeing) - exceptions * (self.columns[column].name_cost + 1) - wording;
+        let is_clear = exceptions == 0 || column > 0 && agreeing * 10 >= count * CLEAR_MAJORITY;
+        (is_clear && saved > 0).then_some(value)
+    }
+
+    fn worth_of(&self, value: &[u8], column: usize) -> Worth {
+        if !self.columns[column].can_hoist || runs::is_state(value) {
+            return Worth::default();
+        }
+        let separator = i64::from(value.first().is_some_and(u8::is_ascii_digit));
+        let cost = rough_cost(value);
+        Worth { each: cost + separator, once: cost + self.columns[column].name_cost }
+    }
+
+    fn write(&self, depth: usize, after_blank: bool, page: &mut Page) -> Option<()> {
+        let header = header_text(self.document, self.header);
+        let mut has_constants = false;
+        match page.open.take_if(|open| self.header.reminder && open.depth == depth && open.header == header) {
+            Some(open) => has_constants = open.kind == OpenKind::Table { has_constants: true },
+            None => {
+                let continued = if self.header.reminder { markers::CONTINUED } else { b"" };
+                page.line(depth, after_blank, &[continued, &header].concat());
+            }
+        }
+        let defaults = self.columns.iter().filter_map(|column| Some(column.name_cost + rough_cost(column.default?)));
+        for stretch in runs::split(self, BRACKET_COST + defaults.sum::<i64>()) {
+            let constants = self.constants(&stretch, has_constants);
+            if std::mem::replace(&mut has_constants, constants.iter().any(Option::is_some)) || has_constants {
+                page.indent(depth);
+                self.write_bracket(&stretch, &constants, &mut page.bytes);
+            }
+            self.write_rows(stretch, &constants, depth, page);
+        }
+        page.open = Some(Open { depth, header, kind: OpenKind::Table { has_constants } });
+        Some(())
+    }
+
+    /// The value that each column takes from the bracket line over `stretch`.
+    fn constants(&self, stretch: &Range<usize>, needs_bracket: bool) -> Vec<Option<&'a [u8]>> {
+        let mut saved = 0;
+        let constants = self.columns.iter().enumerate().map(|(index, column)| {
+            let first = self.cell(stretch.start, index);
+            let is_constant = stretch.clone().all(|entry| self.cell(entry, index) == first);
+            let value = if is_constant { first } else { column.default? };
+            let saving = self.worth_of(value, index).over(stretch.len());
+            saved += saving.max(0);
+            (saving > 0).then_some(value)
+        });
+        let mut constants: Vec<_> = constants.collect();
+        if saved <= 2 && !needs_bracket {
+            constants.fill(None);
+        }
+        if !constants.contains(&None) {
+            constants[0] = None;
+        }
+        constants
+    }
+
+    fn write_bracket(&self, stretch: &Range<usize>, constants: &[Option<&[u8]>], out: &mut Vec<u8>) {
+        let hoisted = || constants.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)));
+        if hoisted().next().is_none() {
+            out.extend_from_slice(markers::ALL_COLUMNS);
+        } else {
+            let has_exceptions = hoisted().any(|(column, value)| stretch.clone().any(|entry| self.cell(entry, column) != value));
+            out.extend_from_slice(if has_exceptions { markers::COLUMN_DEFAULTS } else { b"[" });
+            for (column, value) in hoisted() {
+                self.write_assignment(column, value, out);
+                out.push(b' ');
+            }
+            out.pop();
+            out.push(b']');
+        }
+        out.push(b'\n');
+    }
+
+    fn write_assignment(&self, column: usize, value: &[u8], out: &mut Vec<u8>) {
+        out.extend_from_slice(self.columns[column].name);
+        out.push(b'=');
+        cells::write_word(value, out);
+    }
+
+    fn write_rows(&self, stretch: Range<usize>, constants: &[Option<&[u8]>], depth: usize, page: &mut Page) {
+        let shown: Vec<usize> = (0..constants.len()).filter(|&column| constants[column].is_none()).collect();
+        let cells_of = |entry: usize| shown.iter().map(move |&column| self.cell(entry, column));
+        let mut tally = Tally::default();
+        stretch.clone().take(256).for_each(|entry| tally.add(cells_of(entry)));
+        for entry in stretch {
+            page.indent(depth);
+            let out = &mut page.bytes;
+            cells::write(cells_of(entry), tally.separator(), self.entries[entry].last_number, out);
+            for (column, constant) in constants.iter().enumerate() {
+                if constant.is_some_and(|constant| constant != self.cell(entry, column)) {
+                    out.extend_from_slice(b"; ");
+                    self.write_assignment(column, self.cell(entry, column), out);
+                }
+            }
+            out.push(b'\n');
+        }
+    }
+}
+
+impl Grid for Table<'_> {
+    fn rows(&self) -> usize {
+        self.entries.len()
+    }
+
+    fn columns(&self) -> usize {
+        self.columns.len()
+    }
+
+    fn repeats(&self, row: usize, column: usize) -> bool {
+        self.columns[column].default.is_none() && self.cell(row, column) == self.cell(row + 1, column)
+    }
+
+    fn worth(&self, row: usize, column: usize) -> Worth {
+        self.worth_of(self.cell(row, column), column)
+    }
+}
+
+fn rough_cost(value: &[u8]) -> i64 {
+    tokens::estimate(value) as i64
+}
+
+fn entries<'a>(document: &'a Document, rows: &'a [Line]) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry> = Vec::with_capacity(rows.len());
+    let mut length = 0;
+    for (index, row) in rows.iter().enumerate() {
+        let counts_on = index.checked_sub(1).map(|previous| &rows[previous]).and_then(|previous| {
+            let rest_is_same = document.cells(previous).zip(document.cells(row)).skip(1).all(|(above, cell)| above == cell);
+            let has_room = || length < range::MAX_ROWS && length * document.cells(row).map(|cell| cell.len() + 1).sum::<usize>() < MAX_RANGE_BYTES;
+            range::successor(document.cell(previous, 0), document.cell(row, 0)).filter(|_| rest_is_same && has_room())
+        });
+        match entries.last_mut().filter(|_| counts_on.is_some()) {
+            Some(entry) => (entry.last_number, length) = (counts_on, length + 1),
+            None => {
+                entries.push(Entry { row, last_number: None });
+                length = 1;
+            }
+        }
+    }
+    entries
+}
