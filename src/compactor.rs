@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use crate::fault;
 use crate::input::WINDOW_BYTES;
-use crate::notation::Encoder;
+use crate::notation;
 use crate::o200k::TokenCounter;
 use crate::options::Options;
 use crate::reader::{Piece, Reader, Section};
-use crate::reduce::{Profiler, drop_zero_errors};
 use crate::reduce::budget::{Budget, Fitted};
-use crate::render::{Formatter, Gate};
+use crate::reduce::{Profiler, drop_zero_errors};
+use crate::render::{ForPeople, Formatter, Gate};
 use crate::report::{Dropped, PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
@@ -32,6 +32,7 @@ impl<W: Write> Compactor<W> {
             profiler: Profiler::new(options),
             budget: Budget::new(options),
             gate: Gate::default(),
+            for_people: None,
             formatter: Formatter::new(options),
             tokens: None,
             buffer: Vec::new(),
@@ -44,6 +45,13 @@ impl<W: Write> Compactor<W> {
     /// Has the report count o200k tokens as well as bytes, which is several times slower.
     pub fn counting_tokens(mut self) -> Self {
         (self.tokens_in, self.output.tokens) = (Some(TokenCounter::default()), Some(TokenCounter::default()));
+        self
+    }
+
+    /// Lays the output out for a person: tables in aligned columns, and with `colour`, unhealthy
+    /// values in ANSI colours. Such output may be larger than the input, and is not for `expand`.
+    pub fn for_people(mut self, colour: bool) -> Self {
+        self.output.for_people = Some(ForPeople::new(colour));
         self
     }
 
@@ -78,6 +86,7 @@ struct Output<W> {
     profiler: Profiler,
     budget: Option<Budget>,
     gate: Gate,
+    for_people: Option<ForPeople>,
     formatter: Option<Formatter>,
     tokens: Option<TokenCounter>,
     buffer: Vec<u8>,
@@ -132,12 +141,16 @@ impl<W: Write> Output<W> {
                     note(&mut self.report.families, spec.name.clone());
                 }
                 self.profiler.apply(section, dropped);
-drop_zero_errors(section, dropped);
+                if self.formatter.is_none() {
+                    drop_zero_errors(section, dropped);
+                }
             }
         }
         self.budget.iter_mut().for_each(|budget| budget.consider(&piece));
         if let Some(formatter) = &mut self.formatter {
             formatter.take(piece, &mut self.report);
+        } else if let Some(for_people) = &mut self.for_people {
+            for_people.render(piece, &mut self.buffer);
         } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
             self.gate.render(piece, &mut self.buffer, &mut self.report);
         } else if let Piece::Parsed { dropped, .. } = piece {
@@ -147,10 +160,7 @@ drop_zero_errors(section, dropped);
 }
 
 fn encode(sections: Vec<Section>) -> Vec<u8> {
-    let (mut encoder, mut text) = (Encoder::default(), Vec::new());
-    sections.iter().for_each(|section| encoder.encode(&section.document, &mut text));
-    encoder.close(&mut text);
-    text
+    notation::encode(sections.iter().map(|section| &section.document))
 }
 
 /// The result of [`compact`].

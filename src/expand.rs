@@ -62,9 +62,10 @@ impl<W: Write> Batch<W> {
         }
         self.seen = self.document.lines.len();
         match self.in_tree {
-            true if self.document.size() > MAX_TREE_BYTES => {
-                Err(io::Error::new(io::ErrorKind::InvalidData, format!("a document unfolds to over {} MiB", MAX_TREE_BYTES >> 20)))
-            }
+            true if self.document.size() > MAX_TREE_BYTES => Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("a document unfolds to over {} MiB", MAX_TREE_BYTES >> 20),
+            )),
             false if self.seen >= BATCH_LINES || self.document.size() > 256 * BATCH_LINES => self.write(),
             _ => Ok(()),
         }

@@ -26,6 +26,7 @@ mod structure;
 mod textfsm;
 mod tokens;
 mod tree;
+mod verify;
 
 pub use compactor::{Compacted, Compactor, compact};
 pub use diff::{Capture, Difference};
@@ -36,3 +37,4 @@ pub use render::{Candidate, candidates};
 pub use report::{Dropped, PassedThrough, Report};
 pub use spec::{Family, SpecError, Specs};
 pub use textfsm::Templates;
+pub use verify::verify;

@@ -33,7 +33,10 @@ impl Block {
     /// A bit for each byte that `test` picks.
     #[inline]
     pub fn mask(&self, test: impl Fn(u8x16) -> u8x16) -> u64 {
-        self.0.iter().enumerate().fold(0, |mask, (index, &lane)| mask | u64::from(test(lane).to_bitmask()) << (16 * index))
+        self.0
+            .iter()
+            .enumerate()
+            .fold(0, |mask, (index, &lane)| mask | u64::from(test(lane).to_bitmask()) << (16 * index))
     }
 }
 

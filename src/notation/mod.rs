@@ -6,9 +6,11 @@
 
 mod read;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use self::read::Decoder;
 pub use self::syntax::atoms::{is_label, phrase_spans, sits_tight};
 pub use self::syntax::markers::{ZERO_ERRORS_NOTE, could_be_misread};
-pub use self::write::Encoder;
+pub use self::write::{Encoder, encode, ranges};

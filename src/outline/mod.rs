@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::document::{Document, Kind, Span};
-use crate::notation::Encoder;
+use crate::notation;
 use crate::spec::Spec;
 pub use records::parts;
 
@@ -186,8 +186,5 @@ pub fn encode<'a>(records: impl IntoIterator<Item = Record<'a>>, outdent: u16) -
             }
         }
     }
-    let (mut encoder, mut text) = (Encoder::default(), Vec::new());
-    encoder.encode(&document, &mut text);
-    encoder.close(b"", &mut text);
-    text
+    notation::encode([&document])
 }

@@ -13,7 +13,10 @@ const MIN_DROPPED: usize = 3;
 const MAX_RECORDS: usize = 2;
 
 pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
-    let Some(labels) = section.spec.as_ref().map(|spec| &spec.error_counters).filter(|labels| !labels.is_empty()) else { return };
+    let Some(labels) = section.spec.as_ref().map(|spec| &spec.error_counters).filter(|labels| !labels.is_empty())
+    else {
+        return;
+    };
     let document = &section.document;
     let (mut shortened, mut seen) = (Vec::new(), vec![0; labels.len()]);
     for (at, line) in document.lines.iter().enumerate().filter(|(_, line)| line.kind == Kind::Text && !line.aligned) {
@@ -24,7 +27,8 @@ pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
         let separator = kept.get(1).map(|second| &text[kept[0].end as usize..second.start as usize]);
         kept.retain(|phrase| {
             let label = zero_label(&text[phrase.range()]);
-            let known = label.and_then(|label| labels.iter().position(|known| label.eq_ignore_ascii_case(known.as_bytes())));
+            let known =
+                label.and_then(|label| labels.iter().position(|known| label.eq_ignore_ascii_case(known.as_bytes())));
             known.inspect(|&known| seen[known] += 1).is_none()
         });
         if seen.iter().any(|&times| times > 2 * MAX_RECORDS) {

@@ -43,7 +43,8 @@ impl Gate {
                     bytes: clean.len().min(raw.len()) as i64 - (out.len() - start + encoder.closing_bytes()) as i64,
                     tokens: before - tokens::estimate(&out[start..]) as i64 - MARGIN_TOKENS - before / MARGIN_SHARE,
                 };
-                let total = Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
+                let total =
+                    Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
                 // Earlier savings pay for escapes, without which `expand` would misread this piece.
                 if saving.is_real() || total.is_real() && clean.lines().any(notation::could_be_misread) {
                     (self.encoder, self.saved) = (encoder, total);

@@ -2,6 +2,8 @@
 
 mod format;
 mod gate;
+mod people;
 
 pub use format::{Candidate, Formatter, candidates};
 pub use gate::Gate;
+pub use people::ForPeople;

@@ -13,6 +13,7 @@ use bstr::ByteSlice;
 use self::config::Config;
 use self::nesting::Nesting;
 use self::source::SourceLine;
+pub use self::source::with_plain_columns;
 use self::table::Table;
 use crate::detect::Output;
 use crate::document::{Document, Kind};
@@ -114,7 +115,7 @@ impl Parser {
     }
 
     fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
-        if is_device_error(line.content()) {
+        if line.content() == b"^" || line.indent == 0 && is_device_error(line.text) {
             document.push_text(Kind::Exact, 0, line.text);
             return;
         }
@@ -133,6 +134,14 @@ impl Parser {
     }
 }
 
+/// The lines of `text` that are not blank or rules, and whether each is part of a legend.
+pub fn lines_and_legends(text: &[u8]) -> Vec<(&[u8], bool)> {
+    let lines = source::lines(text);
+    let mut marked: Vec<_> = lines.iter().map(|line| (line.text, false)).collect();
+    legend::find(&lines).into_iter().flat_map(|legend| legend.lines).for_each(|at| marked[at].1 = true);
+    marked
+}
+
 fn has_strategy(spec: Option<&Spec>, strategy: Strategy) -> bool {
     spec.is_some_and(|spec| spec.strategy == strategy)
 }
@@ -142,5 +151,3 @@ fn push_stray(line: &SourceLine, table_depth: u16, document: &mut Document) {
     let depth = table_depth + u16::from(line.indent > 0);
     document.push_text(Kind::Text, depth, line.content()).aligned = true;
 }
-
-

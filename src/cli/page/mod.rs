@@ -47,12 +47,12 @@ impl Page {
         }
 
         let mut input = open(path)?;
-        let _ = self.colours(on_terminal);
         let mut pager = Pager::new(on_terminal && !self.lessopen);
         let shown = if from_stdin && pager::is_nested() {
             io::copy(&mut input, &mut pager).map(drop)
         } else {
-            feed(Compactor::new(&options, &mut pager), input, on_terminal).map(drop)
+            feed(Compactor::new(&options, &mut pager).for_people(self.colours(on_terminal)), input, on_terminal)
+                .map(drop)
         };
         pager.close()?;
         shown.with_context(|| path.display().to_string())?;

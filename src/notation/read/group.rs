@@ -38,7 +38,8 @@ impl Group {
             let text = if index == 0 { markers::group_opening(text)? } else { text };
             let text = if index + 1 == lines.len() { text.strip_suffix(b"]")? } else { text };
             let relative = if text.is_empty() { 0 } else { line_depth.checked_sub(depth)? };
-            let opens_own = index > 0 && own.is_none() && (text == markers::OWN_LINES || markers::group_opening(text).is_some());
+            let opens_own =
+                index > 0 && own.is_none() && (text == markers::OWN_LINES || markers::group_opening(text).is_some());
             if opens_own {
                 own = Some((template.lines.len().checked_sub(1)?, relative));
             }
@@ -58,7 +59,18 @@ impl Group {
         let slots = template.lines.iter().flat_map(|line| template::slots(&line.text));
         let slot_count = slots.map(|(_, slot)| slot + 1).max()?;
         let (own_after, own_depth) = own.unwrap_or((template.lines.len() - 1, 1));
-        Some(Group { depth, template, slot_count, own_after, own_depth, own_header, nesting, own: None, rest: Lines::new(), is_multiline: false })
+        Some(Group {
+            depth,
+            template,
+            slot_count,
+            own_after,
+            own_depth,
+            own_header,
+            nesting,
+            own: None,
+            rest: Lines::new(),
+            is_multiline: false,
+        })
     }
 
     pub fn push_row(&mut self, text: &[u8], sink: Sink) {
@@ -67,7 +79,8 @@ impl Group {
         let quoted = cells::read(items.next().unwrap_or_default(), self.slot_count);
         let mut values: Vec<Cow<[u8]>> = quoted.iter().map(|cell| cells::unquote(cell)).collect();
         let names: Vec<Vec<u8>> = range::parse(quoted[0]).map_or_else(|| vec![values[0].to_vec()], Iterator::collect);
-        let most_bytes = self.template.lines.iter().map(|line| line.text.len() + template::slots(&line.text).count() * row.len());
+        let most_bytes =
+            self.template.lines.iter().map(|line| line.text.len() + template::slots(&line.text).count() * row.len());
         let fits = (most_bytes.sum::<usize>() + row.len()).saturating_mul(names.len() * copies) <= MAX_EXPANSION_BYTES;
         let Some(changes) = Changes::read(&self.template, items).filter(|_| fits) else {
             self.end_record(sink);
@@ -175,7 +188,9 @@ impl<'a> Changes<'a> {
                 let previous = changes.added.last().filter(|(after, ..)| *after == cursor.line);
                 let depth = previous.map_or(template.added_depth(cursor.line), |(_, depth, _)| *depth);
                 let (steps, text) = added.split_at(added.iter().take_while(|byte| b"<>".contains(byte)).count());
-                let depth = steps.iter().try_fold(depth, |depth, &step| if step == b'>' { depth.checked_add(1) } else { depth.checked_sub(1) })?;
+                let depth = steps.iter().try_fold(depth, |depth, &step| {
+                    if step == b'>' { depth.checked_add(1) } else { depth.checked_sub(1) }
+                })?;
                 changes.added.push((cursor.line, depth, cells::unquote(text)));
                 cursor = template.past_line(cursor.line);
             } else if let Some((text, name)) = split_at_word(item, markers::INSTEAD_OF) {

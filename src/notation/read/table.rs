@@ -33,10 +33,16 @@ impl Tables {
         let after_gap = std::mem::replace(&mut self.after_blank, text.is_empty());
         if let Some(names) = markers::header_names(text.strip_prefix(markers::CONTINUED).unwrap_or(text)) {
             let names: Vec<_> = names.into_iter().map(|name| cells::unquote(name).into_owned()).collect();
-            self.open = Some(Table { depth, constants: vec![None; names.len()], names, unproven: Some((text.to_vec(), after_gap)) });
+            self.open = Some(Table {
+                depth,
+                constants: vec![None; names.len()],
+                names,
+                unproven: Some((text.to_vec(), after_gap)),
+            });
         } else if !text.is_empty() {
             let kind = if markers::is_note(text) { Kind::Note } else { Kind::Text };
-            document.push_text(kind, depth, text.strip_prefix(&[markers::ESCAPE]).unwrap_or(text)).after_gap = after_gap;
+            document.push_text(kind, depth, text.strip_prefix(&[markers::ESCAPE]).unwrap_or(text)).after_gap =
+                after_gap;
         }
     }
 

@@ -20,8 +20,15 @@ enum State {
     #[default]
     Plain,
     /// Between a group's opening bracket and its closing one.
-    Header { lines: Lines, open_brackets: isize, bytes: usize },
-    Rows { group: Box<Group>, after_blank: bool },
+    Header {
+        lines: Lines,
+        open_brackets: isize,
+        bytes: usize,
+    },
+    Rows {
+        group: Box<Group>,
+        after_blank: bool,
+    },
 }
 
 impl Unfolder {
@@ -45,7 +52,10 @@ impl Unfolder {
                 lines.push((depth, text.to_vec()));
                 *open_brackets += markers::bracket_balance(text);
                 *bytes += text.len();
-                if *open_brackets == 0 && text.ends_with(b"]") && let Some(group) = Group::from_header(lines, self.nesting) {
+                if *open_brackets == 0
+                    && text.ends_with(b"]")
+                    && let Some(group) = Group::from_header(lines, self.nesting)
+                {
                     self.state = State::Rows { group: Box::new(group), after_blank: false };
                 } else if *open_brackets <= 0 || lines.len() > 4 * template::MAX_LINES || *bytes > MAX_EXPANSION_BYTES {
                     self.finish(sink);
@@ -58,7 +68,9 @@ impl Unfolder {
                 }
                 group.push_own_line(depth, text, sink);
             }
-            State::Rows { group, after_blank: false } if depth == group.depth && text != markers::END => group.push_row(text, sink),
+            State::Rows { group, after_blank: false } if depth == group.depth && text != markers::END => {
+                group.push_row(text, sink)
+            }
             State::Rows { .. } => {
                 self.finish(sink);
                 self.push(depth, text, sink);

@@ -93,7 +93,8 @@ pub fn phrases(text: &[u8], atoms: &[Atom], phrases: &mut Vec<Phrase>) {
         let between = before(index);
         let pause = between.windows(2).position(|pair| matches!(pair, b", " | b"; " | b"  "));
         let is_lone = index + 1 == atoms.len() || before(index + 1).starts_with(b",");
-        let next_label = has_label && between == b" " && atoms[index - 1].is_value && !atoms[index].is_value && index < last_colon;
+        let next_label =
+            has_label && between == b" " && atoms[index - 1].is_value && !atoms[index].is_value && index < last_colon;
         // The items of `Flags: a, b, c` stay with their label.
         if let Some(pause) = pause.filter(|_| !(has_label && is_lone)).or(next_label.then_some(0)) {
             let end = atoms[index - 1].span.end as usize + pause;

@@ -41,7 +41,10 @@ impl Traits {
         };
         let traits = cell.iter().fold(0, |traits, &byte| traits | BY_BYTE[usize::from(byte)]);
         let is_odd = traits & (Traits::DOT_OR_MARK | Traits::SPACE) != 0
-            && (cell.starts_with(b"\\") || cell.starts_with(b"[x") || markers::repeats(cell).is_some() || cell.trim_ascii() != cell);
+            && (cell.starts_with(b"\\")
+                || cell.starts_with(b"[x")
+                || markers::repeats(cell).is_some()
+                || cell.trim_ascii() != cell);
         Traits(traits | if cell.is_empty() { Traits::EMPTY } else { 0 } | if is_odd { Traits::RESERVED } else { 0 })
     }
 
@@ -79,7 +82,11 @@ impl Tally {
 
     /// A blank cell is easiest to count between commas.
     pub fn separator(&self) -> Separator {
-        if self.has_inner_blank || self.spaces_save <= 0 && self.needs_parsing { Separator::Comma } else { Separator::Space }
+        if self.has_inner_blank || self.spaces_save <= 0 && self.needs_parsing {
+            Separator::Comma
+        } else {
+            Separator::Space
+        }
     }
 }
 
@@ -93,7 +100,11 @@ pub fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
 
 /// Appends one value that a space must end.
 pub fn write_word(value: &[u8], out: &mut Vec<u8>) {
-    if Traits::of(value).any(Traits::SPACE | Traits::RESERVED | Traits::EMPTY) { write_quoted(value, out) } else { out.extend_from_slice(value) }
+    if Traits::of(value).any(Traits::SPACE | Traits::RESERVED | Traits::EMPTY) {
+        write_quoted(value, out)
+    } else {
+        out.extend_from_slice(value)
+    }
 }
 
 /// Appends a row. `last_number`, if any, makes the first cell a range that ends there.
@@ -108,11 +119,14 @@ pub fn write<'a>(
     let spaced = separator == Separator::Space || count == 1;
     let shown = match () {
         () if all_zero => 1,
-        () if spaced => cells.clone().enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(1, |(last, _)| last + 1),
+        () if spaced => {
+            cells.clone().enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(1, |(last, _)| last + 1)
+        }
         () => count,
     };
     // With spaces, a row must not have just as many bare commas as it would have with commas.
-    let commas = || cells.clone().filter(|cell| !Traits::of(cell).any(Traits::RESERVED)).map(|cell| cell.find_iter(",").count());
+    let commas =
+        || cells.clone().filter(|cell| !Traits::of(cell).any(Traits::RESERVED)).map(|cell| cell.find_iter(",").count());
     for (index, cell) in cells.clone().take(shown).enumerate() {
         let traits = Traits::of(cell);
         let quoted = traits.any(Traits::RESERVED)
@@ -125,7 +139,11 @@ pub fn write<'a>(
         if index > 0 {
             out.push(if spaced { b' ' } else { b',' });
         }
-        if quoted { write_quoted(cell, out) } else { out.extend_from_slice(cell) }
+        if quoted {
+            write_quoted(cell, out)
+        } else {
+            out.extend_from_slice(cell)
+        }
         if let Some(last) = last_number.filter(|_| index == 0) {
             out.extend_from_slice(b"..");
             out.extend_from_slice(last);

@@ -10,7 +10,8 @@ fn numbered(name: &[u8]) -> Option<(&[u8], u32)> {
     let (stem, digits) = name.split_at(name.len() - name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count());
     let is_plain = (1..=9).contains(&digits.len()) && (digits[0] != b'0' || digits.len() == 1);
     let is_address = || stem.iter().filter(|byte| b".:".contains(byte)).count() > 1 || stem.find_iter("-").count() > 1;
-    (is_plain && !is_address()).then(|| (stem, digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
+    (is_plain && !is_address())
+        .then(|| (stem, digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
 }
 
 /// The number that ends `next`, if `next` is the name after `name`.

@@ -51,7 +51,11 @@ impl Template {
         split.read(&text);
         let (line, first) = (self.lines.len(), self.parts.len());
         let shape = |phrase: &Phrase| atoms::shape(&split.atoms[phrase.atoms.range()]);
-        self.parts.extend(split.phrases.iter().map(|phrase| Part { line, shape: shape(phrase), phrase: phrase.clone() }));
+        self.parts.extend(split.phrases.iter().map(|phrase| Part {
+            line,
+            shape: shape(phrase),
+            phrase: phrase.clone(),
+        }));
         self.lines.push(Line { depth, text, fenced, phrases: first..self.parts.len(), atoms: split.atoms });
     }
 
@@ -73,7 +77,9 @@ impl Template {
     pub fn after_part(&self, part: usize) -> &[u8] {
         let Part { line, phrase, .. } = &self.parts[part];
         let next = self.parts.get(part + 1).filter(|next| next.line == *line);
-        next.map_or(b"", |next| &self.lines[*line].text[Span { start: phrase.span.end, end: next.phrase.span.start }.range()])
+        next.map_or(b"", |next| {
+            &self.lines[*line].text[Span { start: phrase.span.end, end: next.phrase.span.start }.range()]
+        })
     }
 
     pub fn past_part(&self, part: usize) -> Cursor {
@@ -119,7 +125,11 @@ impl Template {
         const COMPARED: usize = 32;
         let own = self.lines[line].atoms.iter().take(COMPARED);
         let shared = own.filter(|own| atoms.iter().take(COMPARED).any(|atom| atom.hash == own.hash));
-        let (values, words) = shared.fold((0, 0), |(values, words), atom| if atom.is_value { (values + 1, words) } else { (values, words + 1) });
+        let (values, words) =
+            shared.fold(
+                (0, 0),
+                |(values, words), atom| if atom.is_value { (values + 1, words) } else { (values, words + 1) },
+            );
         if words == 0 { 0 } else { 4 * words + values }
     }
 

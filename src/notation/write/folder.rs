@@ -82,7 +82,10 @@ impl<'a> Folder<'a> {
                 }
                 Role::Text if first.past_children == 1 => {
                     let joins = |line: &&Item| {
-                        line.role == Role::Text && line.depth == first.depth && line.past_children == 1 && !line.after_gap
+                        line.role == Role::Text
+                            && line.depth == first.depth
+                            && line.past_children == 1
+                            && !line.after_gap
                     };
                     let run = std::iter::once(first).chain(lines[1..].iter().take_while(joins));
                     let texts: Vec<&[u8]> = run.map(|line| self.items.bytes(line)).collect();

@@ -109,7 +109,13 @@ impl<'a> Builder<'a> {
             if recurs {
                 for (offset, text) in table::plain_lines(document, at).into_iter().enumerate() {
                     let text = self.intern(Cow::Owned(text));
-                    self.push(document, at + offset, line.depth, if offset == 0 { Role::Header } else { Role::Row }, text);
+                    self.push(
+                        document,
+                        at + offset,
+                        line.depth,
+                        if offset == 0 { Role::Header } else { Role::Row },
+                        text,
+                    );
                 }
             } else {
                 let text = self.intern(Cow::Borrowed(b""));
@@ -187,7 +193,9 @@ fn describe<'a>(bytes: Cow<'a, [u8]>, atoms: &[Atom], place: Span) -> Text<'a> {
             first_word = first_word.or(Some(shape));
         }
         match bytes[previous_end..] {
-            [b':', ..] | [b')', b':', ..] | [b'=', ..] | [b' ', b'=', ..] if in_first_phrase && words != 0 => label = label.or(Some(shape)),
+            [b':', ..] | [b')', b':', ..] | [b'=', ..] | [b' ', b'=', ..] if in_first_phrase && words != 0 => {
+                label = label.or(Some(shape))
+            }
             [b',', ..] => in_first_phrase = false,
             _ => {}
         }
@@ -219,10 +227,16 @@ pub fn link(items: &mut [Item]) {
             next += items[next].past_siblings as usize;
         }
         let past_children = (next - at) as u32;
-        let later_siblings = items.get(next).filter(|sibling| sibling.depth == depth).map_or(0, |sibling| sibling.past_siblings);
+        let later_siblings =
+            items.get(next).filter(|sibling| sibling.depth == depth).map_or(0, |sibling| sibling.past_siblings);
         let item = &mut items[at];
         (item.past_children, item.past_siblings) = (past_children, past_children + later_siblings);
-        let mut distance = |key| next_with.insert(key, at as u32).map(|next| next - at as u32).filter(|&it| it < past_children + later_siblings);
+        let mut distance = |key| {
+            next_with
+                .insert(key, at as u32)
+                .map(|next| next - at as u32)
+                .filter(|&it| it < past_children + later_siblings)
+        };
         (item.to_same_shape, item.to_same_label) = (distance(item.shape), distance(item.label));
     }
 }

@@ -30,11 +30,19 @@ struct Choice {
 
 /// Calls `start_line` with the index of each output line's first input line, then appends the line
 /// to the buffer that it returns. `indent_cost` is what each line's indentation costs.
-pub fn write<P>(lines: &[&[u8]], indent_cost: i64, page: &mut P, mut start_line: impl FnMut(&mut P, usize) -> &mut Vec<u8>) {
+pub fn write<P>(
+    lines: &[&[u8]],
+    indent_cost: i64,
+    page: &mut P,
+    mut start_line: impl FnMut(&mut P, usize) -> &mut Vec<u8>,
+) {
     let mut at = 0;
     while at < lines.len() {
-        let copies = |at: usize| lines[at..].iter().take(range::MAX_ROWS).take_while(|line| **line == lines[at]).count();
-        let is_worth_a_count = |at: usize| copies(at) > 1 && (copies(at) - 1) * (tokens::estimate(lines[at]) + 1) > 3 && lines[at].len() < MAX_BYTES;
+        let copies =
+            |at: usize| lines[at..].iter().take(range::MAX_ROWS).take_while(|line| **line == lines[at]).count();
+        let is_worth_a_count = |at: usize| {
+            copies(at) > 1 && (copies(at) - 1) * (tokens::estimate(lines[at]) + 1) > 3 && lines[at].len() < MAX_BYTES
+        };
         let distinct = (at..lines.len()).take_while(|&at| !is_worth_a_count(at)).count();
         write_distinct(&lines[at..at + distinct], indent_cost, page, |page, index| start_line(page, at + index));
         at += distinct;
@@ -49,7 +57,12 @@ pub fn write<P>(lines: &[&[u8]], indent_cost: i64, page: &mut P, mut start_line:
 }
 
 /// The same, with no `[x3]` counts.
-pub fn write_distinct<P>(lines: &[&[u8]], indent_cost: i64, page: &mut P, mut start_line: impl FnMut(&mut P, usize) -> &mut Vec<u8>) {
+pub fn write_distinct<P>(
+    lines: &[&[u8]],
+    indent_cost: i64,
+    page: &mut P,
+    mut start_line: impl FnMut(&mut P, usize) -> &mut Vec<u8>,
+) {
     for (stretch, choice) in plan(lines, indent_cost, true) {
         let out = start_line(page, stretch.start);
         write_stretch(&lines[stretch], choice, 1, out);
@@ -86,11 +99,14 @@ fn write_stretch(lines: &[&[u8]], choice: Choice, nesting: usize, out: &mut Vec<
 /// The cheapest way to cut `lines` into lists and single lines.
 fn plan(lines: &[&[u8]], indent_cost: i64, allow_bare: bool) -> Vec<(Range<usize>, Choice)> {
     let count = lines.len();
-    let can_join: Vec<bool> = lines.iter().map(|line| line.len() < MAX_BYTES && memchr::memchr3(b'{', b'}', b';', line).is_none()).collect();
-    let shared: Vec<_> = (1..count).map(|at| match can_join[at - 1] && can_join[at] {
-        true => (shared_start(lines[at - 1], lines[at]), shared_end(lines[at - 1], lines[at])),
-        false => Default::default(),
-    }).collect();
+    let can_join: Vec<bool> =
+        lines.iter().map(|line| line.len() < MAX_BYTES && memchr::memchr3(b'{', b'}', b';', line).is_none()).collect();
+    let shared: Vec<_> = (1..count)
+        .map(|at| match can_join[at - 1] && can_join[at] {
+            true => (shared_start(lines[at - 1], lines[at]), shared_end(lines[at - 1], lines[at])),
+            false => Default::default(),
+        })
+        .collect();
     let mut best = vec![Choice::default(); count + 1];
     for start in (0..count).rev() {
         best[start] = Choice { saved: best[start + 1].saved, end: start + 1, before: 0, after: 0 };
@@ -102,7 +118,9 @@ fn plan(lines: &[&[u8]], indent_cost: i64, allow_bare: bool) -> Vec<(Range<usize
             let after = if before.bytes + after.bytes < shortest { after } else { Shared::default() };
             let joins = (last - start) as i64;
             let is_bare = before.bytes + after.bytes == 0;
-            if is_bare && (!allow_bare || indent_cost == 0 || has_pause(lines[start]) || has_pause(lines[last])) || bytes - (before.bytes + after.bytes) * (last - start) > MAX_BYTES {
+            if is_bare && (!allow_bare || indent_cost == 0 || has_pause(lines[start]) || has_pause(lines[last]))
+                || bytes - (before.bytes + after.bytes) * (last - start) > MAX_BYTES
+            {
                 break;
             }
             let saved = joins * (before.cost + after.cost + indent_cost) - BRACES_COST + best[last + 1].saved;
@@ -111,7 +129,8 @@ fn plan(lines: &[&[u8]], indent_cost: i64, allow_bare: bool) -> Vec<(Range<usize
             }
         }
     }
-    let starts = std::iter::successors((count > 0).then_some(0), |&start| Some(best[start].end).filter(|&next| next < count));
+    let starts =
+        std::iter::successors((count > 0).then_some(0), |&start| Some(best[start].end).filter(|&next| next < count));
     let stretches = starts.map(|start| (start..best[start].end, best[start]));
     stretches.flat_map(|(stretch, choice)| checked(lines, stretch, choice)).collect()
 }
@@ -127,9 +146,11 @@ fn checked(lines: &[&[u8]], stretch: Range<usize>, choice: Choice) -> impl Itera
 fn shared_start(a: &[u8], b: &[u8]) -> Shared {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count().min(a.len().min(b.len()).saturating_sub(1));
     let is_cut = |at: usize| {
-        let ends_word = (a[at] == b' ' || a[at] == b':' && is_label(&a[..at])) && a[at + 1] != b' ' && b[at + 1] != b' ';
+        let ends_word =
+            (a[at] == b' ' || a[at] == b':' && is_label(&a[..at])) && a[at + 1] != b' ' && b[at + 1] != b' ';
         // In `0 {runts  5 giants; ...}` the number would seem to count both.
-        let is_count = || a[..at].last().is_some_and(u8::is_ascii_digit) && (has_pause(&a[at..]) || has_pause(&b[at..]));
+        let is_count =
+            || a[..at].last().is_some_and(u8::is_ascii_digit) && (has_pause(&a[at..]) || has_pause(&b[at..]));
         ends_word && is_closed(&a[..at]) && !is_count()
     };
     shared(&a[..(0..same).rev().find(|&at| is_cut(at)).map_or(0, |at| at + 1)])
@@ -137,7 +158,13 @@ fn shared_start(a: &[u8], b: &[u8]) -> Shared {
 
 /// The whole words that both lines end with, with the space or colon before them.
 fn shared_end(a: &[u8], b: &[u8]) -> Shared {
-    let same = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count().min(a.len().min(b.len()).saturating_sub(1));
+    let same = a
+        .iter()
+        .rev()
+        .zip(b.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count()
+        .min(a.len().min(b.len()).saturating_sub(1));
     let is_cut = |line: &[u8], length: usize| {
         let (item, end) = line.split_at(line.len() - length);
         let is_colon = end[0] == b':' && (is_label(item) || end.get(1) == Some(&b' '));

@@ -11,7 +11,16 @@ mod table;
 use self::folder::Folder;
 use self::items::Items;
 use self::page::{Open, Page};
+pub use self::table::ranges;
 use crate::document::Document;
+
+/// `documents`, folded, with nothing to follow them.
+pub fn encode<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Vec<u8> {
+    let (mut encoder, mut text) = (Encoder::default(), Vec::new());
+    documents.into_iter().for_each(|document| encoder.encode(document, &mut text));
+    encoder.close(b"", &mut text);
+    text
+}
 
 /// Writes documents one after another, carrying an open table or group across them.
 #[derive(Clone, Default)]

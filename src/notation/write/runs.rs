@@ -44,7 +44,9 @@ pub fn split(grid: &impl Grid, overhead: i64) -> Vec<Range<usize>> {
         }
         long.sort_unstable_by_key(|&(length, _)| length);
         let mut choice = (best[open_end].0, open_end);
-        for (index, &(length, _)) in long.iter().enumerate().filter(|&(index, it)| index == 0 || long[index - 1].0 != it.0) {
+        for (index, &(length, _)) in
+            long.iter().enumerate().filter(|&(index, it)| index == 0 || long[index - 1].0 != it.0)
+        {
             let saved: i64 = long[index..].iter().map(|(_, worth)| worth.over(length).max(0)).sum();
             choice = choice.max((saved + best[row + length].0, row + length));
         }
@@ -74,5 +76,7 @@ pub fn leading<T: Copy + PartialEq>(values: impl Iterator<Item = T> + Clone) -> 
 pub fn is_state(value: &[u8]) -> bool {
     const STATES: [&[u8]; 5] = [b"up", b"down", b"connected", b"notconnect", b"err-disabled"];
     value.len() <= 32
-        && value.split(|byte| b" */".contains(byte)).any(|word| STATES.iter().any(|state| word.eq_ignore_ascii_case(state)))
+        && value
+            .split(|byte| b" */".contains(byte))
+            .any(|word| STATES.iter().any(|state| word.eq_ignore_ascii_case(state)))
 }

@@ -34,7 +34,11 @@ fn header_text(document: &Document, header: &Line) -> Vec<u8> {
     let names = document.cells(header);
     let is_lone = names.len() == 1;
     for name in names {
-        if markers::is_plain_name(name) && !is_lone { text.extend_from_slice(name) } else { cells::write_quoted(name, &mut text) }
+        if markers::is_plain_name(name) && !is_lone {
+            text.extend_from_slice(name)
+        } else {
+            cells::write_quoted(name, &mut text)
+        }
         text.push(b',');
     }
     text.truncate(text.len() - usize::from(!is_lone));
@@ -120,7 +124,8 @@ impl<'a> Table<'a> {
         let (value, agreeing) = runs::leading((0..count).map(|entry| self.cell(entry, column)))?;
         let exceptions = (count - agreeing) as i64;
         let wording = if exceptions > 0 { 3 } else { 0 };
-        let saved = self.worth_of(value, column).over(agreeing) - exceptions * (self.columns[column].name_cost + 1) - wording;
+        let saved =
+            self.worth_of(value, column).over(agreeing) - exceptions * (self.columns[column].name_cost + 1) - wording;
         let is_clear = exceptions == 0 || column > 0 && agreeing * 10 >= count * CLEAR_MAJORITY;
         (is_clear && saved > 0).then_some(value)
     }
@@ -183,7 +188,8 @@ impl<'a> Table<'a> {
         if hoisted().next().is_none() {
             out.extend_from_slice(markers::ALL_COLUMNS);
         } else {
-            let has_exceptions = hoisted().any(|(column, value)| stretch.clone().any(|entry| self.cell(entry, column) != value));
+            let has_exceptions =
+                hoisted().any(|(column, value)| stretch.clone().any(|entry| self.cell(entry, column) != value));
             out.extend_from_slice(if has_exceptions { markers::COLUMN_DEFAULTS } else { b"[" });
             for (column, value) in hoisted() {
                 self.write_assignment(column, value, out);
@@ -243,13 +249,22 @@ fn rough_cost(value: &[u8]) -> i64 {
     tokens::estimate(value) as i64
 }
 
+/// The rows that remain once each range is one, with the number that ends the range.
+pub fn ranges<'a>(document: &'a Document, rows: &'a [Line]) -> Vec<(&'a Line, Option<&'a [u8]>)> {
+    entries(document, rows).into_iter().map(|entry| (entry.row, entry.last_number)).collect()
+}
+
 fn entries<'a>(document: &'a Document, rows: &'a [Line]) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::with_capacity(rows.len());
     let mut length = 0;
     for (index, row) in rows.iter().enumerate() {
         let counts_on = index.checked_sub(1).map(|previous| &rows[previous]).and_then(|previous| {
-            let rest_is_same = document.cells(previous).zip(document.cells(row)).skip(1).all(|(above, cell)| above == cell);
-            let has_room = || length < range::MAX_ROWS && length * document.cells(row).map(|cell| cell.len() + 1).sum::<usize>() < MAX_RANGE_BYTES;
+            let rest_is_same =
+                document.cells(previous).zip(document.cells(row)).skip(1).all(|(above, cell)| above == cell);
+            let has_room = || {
+                length < range::MAX_ROWS
+                    && length * document.cells(row).map(|cell| cell.len() + 1).sum::<usize>() < MAX_RANGE_BYTES
+            };
             range::successor(document.cell(previous, 0), document.cell(row, 0)).filter(|_| rest_is_same && has_room())
         });
         match entries.last_mut().filter(|_| counts_on.is_some()) {

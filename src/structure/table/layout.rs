@@ -42,7 +42,10 @@ impl Layout {
         let mut columns: Vec<Column> = Vec::new();
         for (index, heading) in headings.iter().enumerate() {
             match columns.last_mut() {
-                Some(last) if counted.is_none() && continues_name(last.heading, &headings[index..], &ink, bottom, known_names) => {
+                Some(last)
+                    if counted.is_none()
+                        && continues_name(last.heading, &headings[index..], &ink, bottom, known_names) =>
+                {
                     last.heading.end = heading.span.end;
                 }
                 last => {
@@ -57,11 +60,18 @@ impl Layout {
                         }
                     }
                     let heading = heading.span;
-                    columns.push(Column { name: Vec::new(), heading, limit: u32::MAX, usual: heading, irregular: false });
+                    columns.push(Column {
+                        name: Vec::new(),
+                        heading,
+                        limit: u32::MAX,
+                        usual: heading,
+                        irregular: false,
+                    });
                 }
             }
         }
-        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !columns.is_sorted_by(|left, right| left.limit < right.limit) {
+        if !(2..=MAX_COLUMNS).contains(&columns.len()) || !columns.is_sorted_by(|left, right| left.limit < right.limit)
+        {
             return None;
         }
         let mut layout = Layout { columns, bars };
@@ -107,9 +117,13 @@ impl Layout {
 /// Where each column's cells usually lie, if most rows have just one word near each heading.
 fn word_for_word(headings: &[Heading], rows: &[&SourceLine]) -> Option<Vec<Span>> {
     let fits = |words: &Vec<Span>| {
-        let is_near = |(word, heading): (&Span, &Heading)| word.start < heading.span.end + MAX_DRIFT && heading.span.start < word.end + MAX_DRIFT;
+        let is_near = |(word, heading): (&Span, &Heading)| {
+            word.start < heading.span.end + MAX_DRIFT && heading.span.start < word.end + MAX_DRIFT
+        };
         let covers_next = |(word, next): (&Span, &Heading)| word.end >= next.span.end;
-        words.len() == headings.len() && words.iter().zip(headings).all(is_near) && !words.iter().zip(&headings[1..]).any(covers_next)
+        words.len() == headings.len()
+            && words.iter().zip(headings).all(is_near)
+            && !words.iter().zip(&headings[1..]).any(covers_next)
     };
     let words = rows.iter().map(|row| {
         // The second line of a wrapped row has no name.

@@ -34,7 +34,9 @@ impl Layout {
                 let lines_up = [column.heading, column.usual].iter().any(|edge| start == edge.start || end == edge.end);
                 let stands_clear = nth == 0 || start > previous_end + 1;
                 previous_end = end;
-                lines_up || stands_clear && [column.heading, column.usual].iter().any(|span| start <= span.end && span.start <= end)
+                lines_up
+                    || stands_clear
+                        && [column.heading, column.usual].iter().any(|span| start <= span.end && span.start <= end)
             },
         )
     }

@@ -46,17 +46,23 @@ pub fn of_line<'a>(items: &'a Items, texts: &[Option<u32>], must_vary: impl Fn(u
     };
     let model = model.unwrap_or_default();
     let (model_bytes, model_atoms) = (&items.text(model).bytes[..], items.atoms(model));
-    let paired = |text: u32| match items.text(text).layout == items.text(model).layout && items.atoms(text).len() == model_atoms.len() {
+    let paired = |text: u32| match items.text(text).layout == items.text(model).layout
+        && items.atoms(text).len() == model_atoms.len()
+    {
         true => Cow::Borrowed(items.atoms(text)),
         false => Cow::Owned(pair_atoms(model_bytes, model_atoms, &items.text(text).bytes, items.atoms(text))),
     };
-    let mut varies: Vec<bool> = model_atoms.iter().enumerate().map(|(index, atom)| must_vary(index, &model_bytes[atom.span.range()])).collect();
+    let mut varies: Vec<bool> =
+        model_atoms.iter().enumerate().map(|(index, atom)| must_vary(index, &model_bytes[atom.span.range()])).collect();
     if !varies.contains(&true) && present.clone().all(|text| text == model) {
         return Variation { model: model_bytes, fields: Vec::new(), has_label: true };
     }
     let lines: Vec<_> = texts.iter().map(|text| text.map(|text| (&items.text(text).bytes[..], paired(text)))).collect();
     for (_, atoms) in lines.iter().flatten() {
-        varies.iter_mut().zip(model_atoms.iter().zip(atoms.iter())).for_each(|(varies, (a, b))| *varies |= a.hash != b.hash);
+        varies
+            .iter_mut()
+            .zip(model_atoms.iter().zip(atoms.iter()))
+            .for_each(|(varies, (a, b))| *varies |= a.hash != b.hash);
     }
     let mut phrases = Vec::new();
     atoms::phrases(model_bytes, model_atoms, &mut phrases);
@@ -65,7 +71,8 @@ pub fn of_line<'a>(items: &'a Items, texts: &[Option<u32>], must_vary: impl Fn(u
         let value = |(bytes, atoms): &(&'a [u8], Cow<[Atom]>)| &bytes[cover(&atoms[stretch.clone()]).range()];
         let values: Vec<_> = lines.iter().map(|line| line.as_ref().map(value)).collect();
         let phrase = phrases.partition_point(|phrase| phrase.span.end <= span.start).min(phrases.len() - 1);
-        let is_tight = |(bytes, atoms): &(&[u8], Cow<[Atom]>)| bytes[..atoms[stretch.start].span.start as usize].ends_with(b":");
+        let is_tight =
+            |(bytes, atoms): &(&[u8], Cow<[Atom]>)| bytes[..atoms[stretch.start].span.start as usize].ends_with(b":");
         let phrase_cost = tokens::estimate(&model_bytes[phrases[phrase].span.range()]);
         Field {
             span,
@@ -117,7 +124,10 @@ fn pair_atoms(model: &[u8], model_atoms: &[Atom], text: &[u8], atoms: &[Atom]) -
         } else if let Some(last) = paired.last_mut() {
             // Added words lengthen the value before them.
             let trail = model[between(model, model_atoms, gap)].trim_ascii();
-            *last = Atom::new(text, strip(text, last.span.start as usize..between(text, atoms, from..index).end, b"", trail));
+            *last = Atom::new(
+                text,
+                strip(text, last.span.start as usize..between(text, atoms, from..index).end, b"", trail),
+            );
         }
         paired.extend(atoms.get(index));
         (from_model, from) = (model_index + 1, index + 1);

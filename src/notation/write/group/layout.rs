@@ -22,7 +22,8 @@ pub fn write(plan: &Plan, folder: &mut Folder, shift: isize, page: &mut Page) ->
     let rows = group.rows(folder)?;
     let (own_header, own_rows) = group.write_own_lines(folder, depth, depth);
     let header = group.header(&rows, depth, own_header.as_deref());
-    if page.open.take_if(|open| open.kind == OpenKind::Group && open.depth == depth && open.header == header).is_none() {
+    if page.open.take_if(|open| open.kind == OpenKind::Group && open.depth == depth && open.header == header).is_none()
+    {
         page.line(depth, head.after_gap || head.fenced, &header);
     }
     rows.write(0..plan.records.len(), depth, &own_rows, &mut page.bytes);
@@ -59,24 +60,36 @@ impl<'p> Group<'p> {
         let mut weights = vec![0; plan.common.len()];
         for stretch in added.iter().flatten() {
             let needs_room = lines[stretch.lines.clone()].iter().any(|line| line.role == Role::Table || line.fenced);
-            weights[stretch.after.clone()].iter_mut().for_each(|weight| *weight += stretch.lines.len() - 1 + if needs_room { lines.len() } else { 0 });
+            weights[stretch.after.clone()]
+                .iter_mut()
+                .for_each(|weight| *weight += stretch.lines.len() - 1 + if needs_room { lines.len() } else { 0 });
         }
-        let own = (0..weights.len()).max_by_key(|&after| weights[after]).filter(|&after| weights[after] > 1).map(|after| {
-            let span = |added: &Vec<Added>| added.iter().find(|stretch| stretch.after.contains(&after)).map_or(0..0, |it| it.lines.clone());
-            let spans: Vec<_> = added.iter().map(span).collect();
-            let depth = spans.iter().flat_map(|span| &lines[span.clone()]).map(|line| line.depth).min().unwrap_or(0);
-            OwnLines { after, depth, spans }
-        });
+        let own =
+            (0..weights.len()).max_by_key(|&after| weights[after]).filter(|&after| weights[after] > 1).map(|after| {
+                let span = |added: &Vec<Added>| {
+                    added.iter().find(|stretch| stretch.after.contains(&after)).map_or(0..0, |it| it.lines.clone())
+                };
+                let spans: Vec<_> = added.iter().map(span).collect();
+                let depth =
+                    spans.iter().flat_map(|span| &lines[span.clone()]).map(|line| line.depth).min().unwrap_or(0);
+                OwnLines { after, depth, spans }
+            });
         Group { plan, own }
     }
 
     /// The text under each row, and the header of the group that it is rows of, if that is cheaper
     /// than folding each record's lines by themselves.
-    fn write_own_lines(&self, folder: &mut Folder, row_depth: usize, header_depth: usize) -> (Option<Vec<u8>>, Vec<Vec<u8>>) {
+    fn write_own_lines(
+        &self,
+        folder: &mut Folder,
+        row_depth: usize,
+        header_depth: usize,
+    ) -> (Option<Vec<u8>>, Vec<Vec<u8>>) {
         let Some(own) = &self.own else { return (None, Vec::new()) };
         let lines = self.plan.run.lines;
         let cost = |texts: &[Vec<u8>]| texts.iter().map(|text| tokens::estimate(text)).sum::<usize>();
-        let shared = self.write_as_inner_group(own, folder, row_depth, header_depth + usize::from(own.depth - lines[0].depth));
+        let shared =
+            self.write_as_inner_group(own, folder, row_depth, header_depth + usize::from(own.depth - lines[0].depth));
         let apart = own.spans.iter().map(|span| {
             let lines = &lines[span.clone()];
             let mut page = Page::default();
@@ -92,7 +105,13 @@ impl<'p> Group<'p> {
         }
     }
 
-    fn write_as_inner_group(&self, own: &OwnLines, folder: &mut Folder, row_depth: usize, header_depth: usize) -> Option<(Vec<u8>, Vec<Vec<u8>>)> {
+    fn write_as_inner_group(
+        &self,
+        own: &OwnLines,
+        folder: &mut Folder,
+        row_depth: usize,
+        header_depth: usize,
+    ) -> Option<(Vec<u8>, Vec<Vec<u8>>)> {
         let mut lines: Vec<Item> = Vec::new();
         let (mut bounds, mut records) = (Vec::new(), Vec::new());
         for span in &own.spans {
@@ -149,7 +168,11 @@ impl<'p> Group<'p> {
                         return None;
                     }
                     if common_at(at - 1).is_some() {
-                        lacks_until(&mut row, &mut next, (at..span.end).find_map(common_at).unwrap_or(plan.common.len()));
+                        lacks_until(
+                            &mut row,
+                            &mut next,
+                            (at..span.end).find_map(common_at).unwrap_or(plan.common.len()),
+                        );
                     }
                     row.add(next - 1, line.depth - plan.run.lines[0].depth, items.bytes(line));
                 }
@@ -168,12 +191,17 @@ impl<'p> Group<'p> {
         page.bytes.extend_from_slice(if rows.items.is_empty() { markers::GROUP } else { markers::GROUP_WITH_DEFAULTS });
         let own_after = self.own.as_ref().map(|own| own.after);
         let joins = |index: usize| {
-            let is_leaf = lines.get(index + 1).is_none_or(|next| next.depth <= lines[index].depth) && own_after != Some(index);
-            index > 0 && is_leaf && self.plan.run.outline.places[self.plan.common[index].place as usize].line.role == Role::Text
+            let is_leaf =
+                lines.get(index + 1).is_none_or(|next| next.depth <= lines[index].depth) && own_after != Some(index);
+            index > 0
+                && is_leaf
+                && self.plan.run.outline.places[self.plan.common[index].place as usize].line.role == Role::Text
         };
         let mut at = 0;
         while let Some(first) = lines.get(at) {
-            let more = (at + 1..lines.len()).take_while(|&index| joins(at) && joins(index) && lines[index].depth == first.depth && !lines[index].fenced);
+            let more = (at + 1..lines.len()).take_while(|&index| {
+                joins(at) && joins(index) && lines[index].depth == first.depth && !lines[index].fenced
+            });
             let texts: Vec<&[u8]> = lines[at..=at + more.count()].iter().map(|line| &line.text[..]).collect();
             let line_depth = depth + usize::from(first.depth);
             list::write_distinct(&texts, indent_cost(line_depth), &mut page, |page, index| {
@@ -230,7 +258,10 @@ impl Rows<'_> {
                     && self.items(at) == self.items(*next)
                     && own(at).is_empty()
                     && own(*next).is_empty()
-                    && (next - at) * template_bytes * (1 + (self.items(at).len() + plan.cells(at).map(<[u8]>::len).sum::<usize>()) / 8) < MAX_RANGE_BYTES
+                    && (next - at)
+                        * template_bytes
+                        * (1 + (self.items(at).len() + plan.cells(at).map(<[u8]>::len).sum::<usize>()) / 8)
+                        < MAX_RANGE_BYTES
             };
             let like = || (at + 1..records.end.min(at + range::MAX_ROWS)).take_while(is_like);
             let counted = like().map_while(|next| range::successor(name(next - 1), name(next))).enumerate().last();

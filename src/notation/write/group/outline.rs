@@ -38,7 +38,12 @@ impl Outline {
         while line < record.len() {
             if self.shapes.get(position) != Some(&record[line].shape) {
                 let (lines, skipped) = self.next_in_step(&record[line..], position);
-                self.pair_similar(items, &record[line..line + lines], position..position + skipped, &mut positions[line..]);
+                self.pair_similar(
+                    items,
+                    &record[line..line + lines],
+                    position..position + skipped,
+                    &mut positions[line..],
+                );
                 (line, position, is_exact) = (line + lines, position + skipped, false);
             }
             if line < record.len() {
@@ -64,10 +69,21 @@ impl Outline {
         best
     }
 
-    fn pair_similar(&self, items: &Items, lines: &[Item], mut ahead: std::ops::Range<usize>, positions: &mut [Option<u32>]) {
+    fn pair_similar(
+        &self,
+        items: &Items,
+        lines: &[Item],
+        mut ahead: std::ops::Range<usize>,
+        positions: &mut [Option<u32>],
+    ) {
         for (line, paired) in lines.iter().zip(positions) {
-            let scores = ahead.clone().take(SIMILAR_REACH).map(|position| (similarity(items, line, &self.at(position).line), position));
-            if let Some((_, position)) = scores.filter(|&(score, _)| score > 0).min_by_key(|&(score, _)| std::cmp::Reverse(score)) {
+            let scores = ahead
+                .clone()
+                .take(SIMILAR_REACH)
+                .map(|position| (similarity(items, line, &self.at(position).line), position));
+            if let Some((_, position)) =
+                scores.filter(|&(score, _)| score > 0).min_by_key(|&(score, _)| std::cmp::Reverse(score))
+            {
                 (*paired, ahead.start) = (Some(position as u32), position + 1);
             }
         }
@@ -99,10 +115,16 @@ impl Outline {
     }
 
     fn add_with_new_lines(&mut self, record: &[Item], positions: &[Option<u32>], placed: &mut Vec<u32>) {
-        let (mut order, mut copied, mut parents) = (Vec::with_capacity(self.order.len() + record.len()), 0, Parents::default());
+        let (mut order, mut copied, mut parents) =
+            (Vec::with_capacity(self.order.len() + record.len()), 0, Parents::default());
         for (line, position) in record.iter().zip(positions) {
             // A new line goes after whatever is nested more deeply, so that it adopts nothing.
-            let deeper = || self.order[copied..].iter().take_while(|&&place| self.places[place as usize].line.depth > line.depth).count();
+            let deeper = || {
+                self.order[copied..]
+                    .iter()
+                    .take_while(|&&place| self.places[place as usize].line.depth > line.depth)
+                    .count()
+            };
             let end = position.map_or_else(|| copied + deeper(), |position| position as usize + 1);
             order.extend_from_slice(&self.order[copied..end]);
             copied = end;

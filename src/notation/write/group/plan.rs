@@ -48,13 +48,21 @@ impl<'a> Plan<'a> {
     pub fn new(items: &'a Items, run: &'a Run, records: Range<usize>) -> Option<Plan<'a>> {
         let mut common = common_lines(items, run, &records)?;
         let slots = choose_slots(&mut common, records.len())?;
-        let mut plan = Plan { run, records, template: Template::default(), common: Vec::new(), line_of: vec![None; run.outline.places.len()], slots: Vec::new() };
+        let mut plan = Plan {
+            run,
+            records,
+            template: Template::default(),
+            common: Vec::new(),
+            line_of: vec![None; run.outline.places.len()],
+            slots: Vec::new(),
+        };
         for line in common {
             let place = &run.outline.places[line.place as usize];
             let text = template_text(&line);
             // A line with no label could not be told from the others when a row states it.
             let can_state = line.variation.has_label || !line.shown.contains(&Shown::Blank);
-            let is_safe = markers::bracket_balance(&text) == 0 && (line.constant.is_some() || list::parse(&text).is_none());
+            let is_safe =
+                markers::bracket_balance(&text) == 0 && (line.constant.is_some() || list::parse(&text).is_none());
             let has_parent = place.parent.is_none_or(|parent| plan.line_of[parent as usize].is_some());
             if is_safe && has_parent && (can_state || line.shown.iter().any(|shown| matches!(shown, Shown::Slot(_)))) {
                 plan.line_of[line.place as usize] = Some(plan.common.len());
@@ -64,7 +72,9 @@ impl<'a> Plan<'a> {
         }
         let source = |slot| {
             let mut lines = plan.common.iter().enumerate();
-            lines.find_map(|(index, line)| Some((index, line.shown.iter().position(|&shown| shown == Shown::Slot(slot))?)))
+            lines.find_map(|(index, line)| {
+                Some((index, line.shown.iter().position(|&shown| shown == Shown::Slot(slot))?))
+            })
         };
         plan.slots = (0..slots).map(source).collect::<Option<_>>()?;
         (plan.line_of[0] == Some(0)).then_some(plan)
@@ -72,7 +82,9 @@ impl<'a> Plan<'a> {
 
     /// The values that `record`, counted from the plan's first, gives by position.
     pub fn cells(&self, record: usize) -> impl ExactSizeIterator<Item = &'a [u8]> + Clone {
-        self.slots.iter().map(move |&(line, field)| self.common[line].variation.fields[field].values[record].unwrap_or_default())
+        self.slots
+            .iter()
+            .map(move |&(line, field)| self.common[line].variation.fields[field].values[record].unwrap_or_default())
     }
 }
 
@@ -85,7 +97,11 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
     let (mut chosen, mut index_of) = (Vec::new(), vec![None; places.len()]);
     for &place in &run.outline.order {
         let has_parent = places[place as usize].parent.is_none_or(|parent| index_of[parent as usize].is_some());
-        if counts[place as usize] * 2 > records.len() && has_parent && !in_list[place as usize] && chosen.len() < MAX_LINES {
+        if counts[place as usize] * 2 > records.len()
+            && has_parent
+            && !in_list[place as usize]
+            && chosen.len() < MAX_LINES
+        {
             index_of[place as usize] = Some(chosen.len());
             chosen.push((place, vec![None; records.len()], false));
         }
@@ -93,7 +109,8 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
     for (nth, record) in records.clone().enumerate() {
         for at in run.span_of(record..record + 1) {
             if let Some((_, texts, fenced)) = index_of[run.placed[at] as usize].map(|index| &mut chosen[index]) {
-                (texts[nth], *fenced) = (Some(run.lines[at].text), *fenced || run.lines[at].fenced && at > run.bounds[record]);
+                (texts[nth], *fenced) =
+                    (Some(run.lines[at].text), *fenced || run.lines[at].fenced && at > run.bounds[record]);
             }
         }
     }
@@ -115,7 +132,8 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
 fn list_members(run: &Run, counts: &[usize], records: usize) -> Vec<bool> {
     let places = &run.outline.places;
     let mut in_list = vec![false; places.len()];
-    let mut by_parent: Vec<u32> = run.outline.order[1..].iter().copied().filter(|&place| counts[place as usize] > 0).collect();
+    let mut by_parent: Vec<u32> =
+        run.outline.order[1..].iter().copied().filter(|&place| counts[place as usize] > 0).collect();
     by_parent.sort_by_key(|&place| places[place as usize].parent);
     let kind = |place: &u32| (places[*place as usize].parent, places[*place as usize].line.shape);
     for list in by_parent.chunk_by(|a, b| kind(a) == kind(b)) {
@@ -152,7 +170,9 @@ fn choose_slots(common: &mut [CommonLine], records: usize) -> Option<usize> {
     let mut slots: Vec<Vec<(usize, usize)>> = Vec::new();
     for (.., index, nth) in wanted {
         let room = slots.len() < MAX_SLOTS;
-        match slots.iter_mut().find(|slot| field(slot[0].0, slot[0].1).values == field(index, nth).values && is_identity(field(index, nth))) {
+        match slots.iter_mut().find(|slot| {
+            field(slot[0].0, slot[0].1).values == field(index, nth).values && is_identity(field(index, nth))
+        }) {
             Some(slot) => slot.push((index, nth)),
             None if room => slots.push(vec![(index, nth)]),
             None => {}
@@ -182,7 +202,9 @@ fn template_text(line: &CommonLine) -> Vec<u8> {
         }
         match *shown {
             Shown::Slot(slot) => text.extend_from_slice(&[b'$', b'1' + slot as u8]),
-            Shown::Usual if template::slots(field.usual.0).next().is_none() => template::push_value(field.usual.0, &model[copied..], 0, &mut text),
+            Shown::Usual if template::slots(field.usual.0).next().is_none() => {
+                template::push_value(field.usual.0, &model[copied..], 0, &mut text)
+            }
             Shown::Usual | Shown::Blank => text.push(b'_'),
         }
     }

@@ -87,7 +87,8 @@ fn top_level(lines: &[Item]) -> impl Iterator<Item = usize> {
 /// Where records start in `lines`, which are known to be a list of them.
 pub fn starts(lines: &[Item]) -> Vec<usize> {
     let labelled: Vec<usize> = top_level(lines).filter(|&at| lines[at].label == lines[0].label).collect();
-    let is_a_line_each = labelled.len() * 2 > top_level(lines).count() || labelled.len() == 1 && lines[0].past_children > 1;
+    let is_a_line_each =
+        labelled.len() * 2 > top_level(lines).count() || labelled.len() == 1 && lines[0].past_children > 1;
     if is_a_line_each { top_level(lines).collect() } else { labelled }
 }
 
@@ -98,7 +99,8 @@ pub fn find<'l>(folder: &mut Folder, lines: &'l [Item], at: usize) -> Found<'l> 
     if !matches!(head.role, Role::Text | Role::Header) || siblings.len() <= head.past_children as usize {
         return Found::NotBefore(at + 1);
     }
-    let starts_afresh = head.after_gap || at == 0 || lines[at - 1].depth < head.depth || lines[at - 1].role == Role::Barrier;
+    let starts_afresh =
+        head.after_gap || at == 0 || lines[at - 1].depth < head.depth || lines[at - 1].role == Role::Barrier;
     let mut candidates = [
         (head.past_children > 1).then_some(Boundary::Sibling),
         starts_afresh.then_some(Boundary::Gap),
@@ -127,8 +129,10 @@ pub fn find<'l>(folder: &mut Folder, lines: &'l [Item], at: usize) -> Found<'l> 
 /// A quick look at whether the lines after the first recur soon after `length`.
 fn looks_repeated(siblings: &[Item], length: usize) -> bool {
     let (sample, next) = (&siblings[1..length.min(9)], &siblings[length + 1..siblings.len().min(length + 25)]);
-    let recurring = sample.iter().filter(|line| next.iter().any(|other| other.label == line.label || other.shape == line.shape));
-    siblings[0].shape == siblings[length].shape && siblings[0].past_children as usize == length || recurring.count() * 3 >= sample.len()
+    let recurring =
+        sample.iter().filter(|line| next.iter().any(|other| other.label == line.label || other.shape == line.shape));
+    siblings[0].shape == siblings[length].shape && siblings[0].past_children as usize == length
+        || recurring.count() * 3 >= sample.len()
 }
 
 fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boundary: Boundary) -> Option<Run<'l>> {
@@ -136,7 +140,9 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
     let (mut positions, mut start, mut longest) = (Vec::new(), 0, first_length);
     while start < siblings.len() && run.outline.order.len() < 2 * MAX_LINES {
         let rest = &siblings[start..];
-        let marked = boundary.length(rest).filter(|&length| length <= 2 * longest + 16 || length == rest[0].past_children as usize);
+        let marked = boundary
+            .length(rest)
+            .filter(|&length| length <= 2 * longest + 16 || length == rest[0].past_children as usize);
         let reach = marked.unwrap_or_else(|| top_level(rest).find(|&at| at > 2 * longest + 16).unwrap_or(rest.len()));
         let reach = if boundary == Boundary::Sibling { rest[0].past_children as usize } else { reach };
         if reach > MAX_LINES || rest[0].role != siblings[0].role {
@@ -148,7 +154,9 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
         let length = length + rest[length..].iter().take_while(|line| line.role == Role::Row).count();
         positions.resize(length, None);
         let (record, positions) = (&rest[..length], &positions[..length]);
-        if record.iter().any(|line| line.role == Role::Barrier) || start > 0 && !belongs(folder, &run, record, positions) {
+        if record.iter().any(|line| line.role == Role::Barrier)
+            || start > 0 && !belongs(folder, &run, record, positions)
+        {
             break;
         }
         run.outline.add(record, positions, &mut run.placed);
@@ -180,14 +188,24 @@ fn ends_with_a_stranger(run: &Run) -> bool {
 fn belongs(folder: &Folder, run: &Run, record: &[Item], positions: &[Option<u32>]) -> bool {
     let outline = &run.outline;
     let previous = run.record(run.len() - 1);
-    let head_likeness = similarity(folder.items, &record[0], &run.lines[0]).max(similarity(folder.items, &record[0], &previous[0]));
-    if record.len() == 1 || head_likeness == u32::MAX && record[0].past_children as usize == record.len() && previous.len() < 3 {
+    let head_likeness =
+        similarity(folder.items, &record[0], &run.lines[0]).max(similarity(folder.items, &record[0], &previous[0]));
+    if record.len() == 1
+        || head_likeness == u32::MAX && record[0].past_children as usize == record.len() && previous.len() < 3
+    {
         return head_likeness > 0 && previous.len() < 4 || record.len() > 1;
     }
     // A list of like lines counts once, as its length says nothing about the kind of record.
     let kinds = |shapes: &mut dyn Iterator<Item = u64>| {
         let mut last = [0; 4];
-        shapes.filter(|&shape| !last.contains(&shape) && { last = [shape, last[0], last[1], last[2]]; true }).count()
+        shapes
+            .filter(|&shape| {
+                !last.contains(&shape) && {
+                    last = [shape, last[0], last[1], last[2]];
+                    true
+                }
+            })
+            .count()
     };
     let lines = || record.iter().zip(positions).skip(1);
     if lines().all(|(_, position)| position.is_some()) && record.len() == previous.len() {

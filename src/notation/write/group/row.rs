@@ -42,7 +42,11 @@ impl<'t> Landmarks<'t> {
             if let Some(twin) = last_of_shape.insert(part.shape, index) {
                 (has_twin[index], has_twin[twin]) = (true, true);
                 let sections = [parents[part.line], parents[template.parts[twin].line]];
-                sections.iter().flatten().filter(|_| sections[0] != sections[1]).for_each(|&section| is_section[section] = true);
+                sections
+                    .iter()
+                    .flatten()
+                    .filter(|_| sections[0] != sections[1])
+                    .for_each(|&section| is_section[section] = true);
             }
         }
         Landmarks { template, parents, has_twin, is_section, names: vec![OnceCell::new(); template.lines.len()] }
@@ -57,10 +61,14 @@ impl<'t> Landmarks<'t> {
                 words += usize::from(!atom.is_value);
                 words == NAME_WORDS || words > 0 && ends_label(atom)
             });
-            let ends = atoms[least.unwrap_or(atoms.len())..].iter().take(2 * NAME_WORDS).map(|atom| atom.span.end as usize);
-            let mut names = ends.chain([text.len()]).map(|end| &text[..end]).filter(|name| self.template.is_named(line, name));
+            let ends =
+                atoms[least.unwrap_or(atoms.len())..].iter().take(2 * NAME_WORDS).map(|atom| atom.span.end as usize);
+            let mut names =
+                ends.chain([text.len()]).map(|end| &text[..end]).filter(|name| self.template.is_named(line, name));
             let shortest = names.clone().next().unwrap_or(text);
-            let is_unique = |name: &&[u8]| (0..self.template.lines.len()).all(|other| other == line || !self.template.is_named(other, name));
+            let is_unique = |name: &&[u8]| {
+                (0..self.template.lines.len()).all(|other| other == line || !self.template.is_named(other, name))
+            };
             let unique = names.find(is_unique);
             Name { text: unique.unwrap_or(shortest), is_unique: unique.is_some() }
         })
@@ -85,7 +93,17 @@ pub struct Row<'r> {
 impl<'r> Row<'r> {
     pub fn new(landmarks: &'r Landmarks<'r>) -> Row<'r> {
         let (template, line, phrase) = (landmarks.template, Split::default(), Split::default());
-        Row { landmarks, template, out: Vec::new(), cursor: Cursor::default(), context: Vec::new(), added: None, line, phrase, filled: Vec::new() }
+        Row {
+            landmarks,
+            template,
+            out: Vec::new(),
+            cursor: Cursor::default(),
+            context: Vec::new(),
+            added: None,
+            line,
+            phrase,
+            filled: Vec::new(),
+        }
     }
 
     pub fn clear(&mut self) {
@@ -107,8 +125,12 @@ impl<'r> Row<'r> {
             self.out.truncate(before.0);
             (self.cursor, self.context) = (before.1, before.2);
             let likeness = |line| self.template.line_likeness(line, text_atoms);
-            let is_clear = || (0..self.template.lines.len()).all(|other| other == line || likeness(other) < likeness(line));
-            if split.phrases.len() > 1 && self.template.find_like_line(self.cursor, text_atoms) == Some(line) && is_clear() {
+            let is_clear =
+                || (0..self.template.lines.len()).all(|other| other == line || likeness(other) < likeness(line));
+            if split.phrases.len() > 1
+                && self.template.find_like_line(self.cursor, text_atoms) == Some(line)
+                && is_clear()
+            {
                 self.item(b"", text);
             } else {
                 let name = self.reach(line);
@@ -133,12 +155,15 @@ impl<'r> Row<'r> {
         let parts = template.lines[line].phrases.clone();
         let phrase = |part: usize| &text[split.phrases[part - parts.start].span.range()];
         let pauses = split.phrases.windows(2).map(|pair| &text[pair[0].span.end as usize..pair[1].span.start as usize]);
-        if parts.len() != split.phrases.len() || parts.clone().zip(pauses).any(|(part, pause)| template.after_part(part) != pause) {
+        if parts.len() != split.phrases.len()
+            || parts.clone().zip(pauses).any(|(part, pause)| template.after_part(part) != pause)
+        {
             return None;
         }
         for part in parts.clone() {
             if !self.fills_to(template.part_text(part), cells, phrase(part)) {
-                let first = (part > parts.start && self.cursor.part <= parts.start).then(|| (parts.start, phrase(parts.start)));
+                let first =
+                    (part > parts.start && self.cursor.part <= parts.start).then(|| (parts.start, phrase(parts.start)));
                 self.state_phrase(part, phrase(part), first)?;
             }
         }
@@ -159,9 +184,13 @@ impl<'r> Row<'r> {
             let section = |line: usize| landmarks.parents[line].filter(|&parent| landmarks.is_section[parent]);
             let is_rival = |other: usize| {
                 let could_match = shape != template.parts[part].shape || template.parts[other].shape == shape;
-                other != part && could_match && section(template.parts[other].line) == section(line) && template.likeness(other, atoms, shape) >= likeness
+                other != part
+                    && could_match
+                    && section(template.parts[other].line) == section(line)
+                    && template.likeness(other, atoms, shape) >= likeness
             };
-            let is_unclear = (0..template.parts.len()).any(is_rival) || template.find_part(self.cursor, atoms) != Some(part);
+            let is_unclear =
+                (0..template.parts.len()).any(is_rival) || template.find_part(self.cursor, atoms) != Some(part);
             match first {
                 _ if !is_unclear => {}
                 Some((first, first_text)) => self.state_phrase(first, first_text, None)?,
@@ -189,7 +218,8 @@ impl<'r> Row<'r> {
             self.enter_sections(after);
             self.enter(after);
         }
-        let usual = self.added.filter(|&(line, _)| line == after).map_or(self.template.added_depth(after), |(_, depth)| depth);
+        let usual =
+            self.added.filter(|&(line, _)| line == after).map_or(self.template.added_depth(after), |(_, depth)| depth);
         let step = if depth > usual { b">" } else { b"<" };
         self.item(&[&b"+"[..], &step.repeat(depth.abs_diff(usual).into())].concat(), text);
         (self.cursor, self.added) = (self.template.past_line(after), Some((after, depth)));
@@ -197,7 +227,9 @@ impl<'r> Row<'r> {
 
     /// Names the section that `line` is in, if its lines have twins elsewhere.
     fn enter_sections(&mut self, line: usize) {
-        if let Some(section) = self.landmarks.parents[line].filter(|&parent| self.landmarks.is_section[parent] && parent > self.cursor.line) {
+        if let Some(section) = self.landmarks.parents[line]
+            .filter(|&parent| self.landmarks.is_section[parent] && parent > self.cursor.line)
+        {
             self.enter(section);
         }
     }
@@ -227,11 +259,14 @@ impl<'r> Row<'r> {
         if !name.is_unique {
             match self.landmarks.parents[line].filter(|&parent| parent > self.cursor.line) {
                 Some(parent) => self.enter(parent),
-                None if self.template.find_named_line(self.cursor, name.text) != Some(line) => self.name_a_line_above(line),
+                None if self.template.find_named_line(self.cursor, name.text) != Some(line) => {
+                    self.name_a_line_above(line)
+                }
                 None => {}
             }
         }
-        while let Some(namesake) = self.template.find_named_line(self.cursor, name.text).filter(|&found| found != line) {
+        while let Some(namesake) = self.template.find_named_line(self.cursor, name.text).filter(|&found| found != line)
+        {
             self.pass(namesake, name.text);
         }
         name.text
@@ -248,9 +283,7 @@ impl<'r> Row<'r> {
 
 /// Appends an item's text, in quotes if a reader could take part of it for the row's own syntax.
 fn write_text(text: &[u8], out: &mut Vec<u8>) {
-    let has_syntax = || {
-        text.contains(&b';') || text.find_iter("\"").count() % 2 == 1 || text.contains_str(" >")
-    };
+    let has_syntax = || text.contains(&b';') || text.find_iter("\"").count() % 2 == 1 || text.contains_str(" >");
     let is_risky = matches!(text.first(), None | Some(b'"' | b'+' | b'<' | b'>' | b' '))
         || text.starts_with(b"lacks")
         || text.ends_with(b" ")

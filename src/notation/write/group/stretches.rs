@@ -18,7 +18,12 @@ const HEADING_COST: i64 = 10;
 /// Calls `each` with every stretch of `run`, and its plan if it can be a group.
 pub fn for_each(items: &Items, run: &Run, mut each: impl FnMut(Range<usize>, Option<&Plan>)) {
     let whole = Plan::new(items, run, 0..run.len());
-    match whole.as_ref().filter(|_| run.len() > 3).map(|plan| split(items, plan)).filter(|stretches| stretches.len() > 1) {
+    match whole
+        .as_ref()
+        .filter(|_| run.len() > 3)
+        .map(|plan| split(items, plan))
+        .filter(|stretches| stretches.len() > 1)
+    {
         None => each(0..run.len(), whole.as_ref()),
         Some(stretches) => {
             for stretch in stretches {
@@ -30,7 +35,10 @@ pub fn for_each(items: &Items, run: &Run, mut each: impl FnMut(Range<usize>, Opt
 
 fn split(items: &Items, plan: &Plan) -> Vec<Range<usize>> {
     let fields = plan.common.iter().flat_map(|line| line.variation.fields.iter().zip(line.shown.iter().copied()));
-    let grid = Costs { fields: fields.collect(), outlines: plan.records.clone().map(|record| outline(items, plan, record)).collect() };
+    let grid = Costs {
+        fields: fields.collect(),
+        outlines: plan.records.clone().map(|record| outline(items, plan, record)).collect(),
+    };
     let template_cost: usize = plan.template.lines.iter().map(|line| tokens::estimate(&line.text) + 1).sum();
     runs::split(&grid, template_cost as i64 + HEADING_COST)
 }
@@ -74,7 +82,9 @@ impl Grid for Costs<'_> {
     fn worth(&self, row: usize, column: usize) -> Worth {
         let cost = match self.fields.get(column).map(|(field, shown)| (field, shown, field.values[row])) {
             None => self.outlines[row].1,
-            Some((_, Shown::Slot(_), Some(value))) if !is_state(value) && column > 0 => tokens::estimate(value) as i64 + 1,
+            Some((_, Shown::Slot(_), Some(value))) if !is_state(value) && column > 0 => {
+                tokens::estimate(value) as i64 + 1
+            }
             Some((_, Shown::Slot(_), _) | (_, _, None)) => 0,
             Some((field, Shown::Usual, Some(value))) if value == field.usual.0 => 0,
             Some((field, _, Some(value))) => (tokens::estimate(value) + field.label_cost) as i64 + 1,
