@@ -9,6 +9,7 @@ use nterse::store::{Snapshot, Store};
 use nterse::{Capture, Options};
 
 use super::save::StoreFlag;
+use super::specs::SpecFlags;
 
 #[derive(clap::Args)]
 #[command(
@@ -26,6 +27,8 @@ pub struct Diff {
     #[arg(short, long, value_name = "NAME")]
     platform: Option<String>,
     #[command(flatten)]
+    specs: SpecFlags,
+    #[command(flatten)]
     store: StoreFlag,
 }
 
@@ -36,7 +39,8 @@ impl Diff {
         }
         let (old, old_snapshot) = self.open(&self.old)?;
         let (new, new_snapshot) = self.open(&self.new)?;
-        let options = Options { command: self.cmd, platform: self.platform, ..Options::default() };
+        let options =
+            Options { command: self.cmd, platform: self.platform, specs: self.specs.load(), ..Options::default() };
         // Both sides are read with the same hints, or their records could be split differently.
         let options = new_snapshot.iter().chain(&old_snapshot).fold(options, |options, saved| saved.hints(&options));
         let old = Capture::read(old, &options).with_context(|| self.old.display().to_string())?;

@@ -173,7 +173,10 @@ fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
     let own: Vec<_> = block.indented_parts().into_iter().filter(|part| !part.has_parts()).filter_map(rank).collect();
     let mut ranked =
         if own.is_empty() { block.lines().skip(1).take(KEY_LINES).filter_map(rank).collect() } else { own };
-    ranked.sort_by_key(|&(rank, _)| rank);
+    let ranked_by_spec = ranked.iter().filter(|&&(rank, _)| rank == 0).count();
+    // YANG and most devices put the key first.
+    let has_key_first = ranked.first().is_some_and(|&(rank, _)| rank <= NAMES.len());
+    ranked[usize::from(has_key_first && ranked_by_spec == 0)..].sort_by_key(|&(rank, _)| rank);
     let key = distinguishing(samples, ranked.into_iter().map(|(_, field)| field).take(4 * MAX_KEY_FIELDS));
     if distinct(samples, &key) == samples.len() { key } else { Vec::new() }
 }

@@ -76,7 +76,8 @@ impl<'a> Record<'a> {
             let wanted = parts.iter().filter(|&&part| is_wanted(part) || part.kind() == Kind::Header);
             4 * wanted.map(|part| part.line_count()).sum::<usize>() >= 3 * (self.line_count() - 1)
         };
-        if is_prompt || mostly(&Record::is_row) {
+        let is_wrapper = self.form() == Form::Tree && parts.iter().all(|part| part.has_parts());
+        if is_prompt || is_wrapper || mostly(&Record::is_row) {
             return true;
         }
         let blocks: Vec<_> = parts.iter().filter(|part| part.has_parts()).collect();

@@ -17,9 +17,9 @@ pub fn write(form: Form, root: &mut Value, document: &mut Document) -> Vec<(usiz
     document.strict_tables = true;
     let mut writer = Writer { document, spelling: Spelling { all_strings: form == Form::Xml }, places: Vec::new() };
     match root {
-        Value::List(items) if !items.is_empty() => items.iter().for_each(|item| writer.entry("-", item, depth)),
+        Value::List(items) if !items.is_empty() => items.iter().for_each(|item| writer.item(item, depth)),
         Value::Object(members) if !members.is_empty() => writer.members("", root, depth),
-        _ => writer.entry("-", root, depth),
+        _ => writer.item(root, depth),
     }
     writer.places
 }
@@ -57,21 +57,28 @@ impl Writer<'_> {
         }
     }
 
+    fn item(&mut self, value: &Value, depth: u16) {
+        self.entry(if is_block(value) { "item:" } else { "-" }, value, depth);
+    }
+
     fn entry(&mut self, opening: &str, value: &Value, depth: u16) {
         let mut line = String::from(opening);
-        let is_block = !value.members().is_empty() || !value.items().iter().all(Value::is_scalar);
-        if !is_block {
+        if !is_block(value) {
             line.push(' ');
             self.spelling.write(value, &mut line);
         }
         self.document.push_text(Kind::Text, depth, line.as_bytes());
         if let Value::Output(_) = value {
             self.places.push((self.document.lines.len(), depth + 1));
-        } else if is_block {
+        } else if is_block(value) {
             self.members("", value, depth + 1);
-            value.items().iter().for_each(|item| self.entry("-", item, depth + 1));
+            value.items().iter().for_each(|item| self.item(item, depth + 1));
         }
     }
+}
+
+fn is_block(value: &Value) -> bool {
+    !value.members().is_empty() || !value.items().iter().all(Value::is_scalar)
 }
 
 fn is_text(key: &str, value: &Value) -> bool {
