@@ -9,12 +9,15 @@ use nterse::{Capture, Options};
 
 use super::save::{self, SAVED_LINE_TOKENS, SaveFlags};
 
+/// A label's last snapshot, and what it holds.
+type Last = (Snapshot, Capture);
+
 #[derive(clap::Args)]
 pub struct KeepFlags {
     #[command(flatten)]
     save: SaveFlags,
     /// Print only what differs from LABEL's last snapshot, and save the input as its next
-    #[arg(long, value_name = "LABEL", value_parser = save::label, conflicts_with_all = ["save", "follow"])]
+    #[arg(long, value_name = "LABEL", value_parser = save::label, conflicts_with_all = ["save", "follow", "textfsm"])]
     since: Option<String>,
 }
 
@@ -53,11 +56,15 @@ impl KeepFlags {
                 return unless_closed(compact(&options, input, &mut out)).and(Err(error).context("not saved"));
             }
         };
-        options.fetch_hint = Some(self.save.store.fetch_command(saving.id()));
+        let id = saving.id().to_owned();
+        options.fetch_hint = Some(self.save.store.command(&format!("store get {id}")));
         options.max_tokens = options.max_tokens.map(|cap| cap.saturating_sub(SAVED_LINE_TOKENS));
         let tee = Tee(Arc::new(Mutex::new((input, Some(saving)))));
         let written = match &last {
-            Ok(Some(last)) => write_changes(last, tee.clone(), &options, &mut out),
+            Ok(Some((snapshot, last))) => {
+                let remedy = self.save.store.command(&format!("diff {} {id}", snapshot.id()));
+                write_changes(last, tee.clone(), &options, &remedy, &mut out)
+            }
             _ => compact(&options, Box::new(tee.clone()), &mut out),
         };
         if is_endless {
@@ -72,7 +79,7 @@ impl KeepFlags {
     }
 
     /// Starts the snapshot, and reads the one that `--since` compares with. A poll keeps that one's hints.
-    fn start(&self, options: &mut Options) -> io::Result<(Saving, io::Result<Option<Capture>>)> {
+    fn start(&self, options: &mut Options) -> io::Result<(Saving, io::Result<Option<Last>>)> {
         let Some(label) = &self.since else { return Ok((self.save.start(options)?, Ok(None))) };
         let store = self.save.store.open()?;
         let last = read_last(&store, label, options);
@@ -80,17 +87,21 @@ impl KeepFlags {
     }
 }
 
-fn read_last(store: &Store, label: &str, options: &mut Options) -> io::Result<Option<Capture>> {
+fn read_last(store: &Store, label: &str, options: &mut Options) -> io::Result<Option<Last>> {
     let last = match store.find(label) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         found => found?,
     };
     *options = last.hints(options);
-    Capture::read(store.read(&last)?, options).map(Some)
+    Capture::read(store.read(&last)?, options).map(|capture| Some((last, capture)))
 }
 
-fn write_changes(last: &Capture, input: impl Read, options: &Options, out: &mut dyn Write) -> Result<()> {
-    Ok(last.diff(&Capture::read(input, options)?).write(out)?)
+fn write_changes(last: &Capture, input: impl Read, options: &Options, remedy: &str, out: &mut dyn Write) -> Result<()> {
+    let difference = last.diff(&Capture::read(input, options)?);
+    Ok(match options.max_tokens {
+        Some(cap) => difference.write_within(cap, remedy, out),
+        None => difference.write(out),
+    }?)
 }
 
 fn unless_closed(written: Result<()>) -> Result<()> {

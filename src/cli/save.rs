@@ -23,16 +23,16 @@ impl StoreFlag {
         self.store.clone().or_else(variable).map_or_else(Store::private, Store::at)
     }
 
-    /// The shell command that prints snapshot `id`.
-    pub fn fetch_command(&self, id: &str) -> String {
-        let Some(location) = &self.store else { return format!("nterse store get {id}") };
+    /// The shell command that runs nterse with `arguments` on this store. It never holds a password.
+    pub fn command(&self, arguments: &str) -> String {
+        let Some(location) = &self.store else { return format!("nterse {arguments}") };
         let text = location.to_string_lossy();
         let text = match std::path::absolute(location) {
             Ok(folder) if folder.is_dir() => folder.to_string_lossy().into_owned(),
             _ if text.contains(['@', '?']) => "URL".into(),
             _ => text.into_owned(),
         };
-        format!("nterse store get {id} --store {}", shlex::try_quote(&text).unwrap_or_default())
+        format!("nterse {arguments} --store {}", shlex::try_quote(&text).unwrap_or_default())
     }
 }
 

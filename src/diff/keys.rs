@@ -13,25 +13,9 @@ const SAMPLE_RECORDS: usize = 20_000;
 /// How many lines into a block its key may stand.
 const KEY_LINES: usize = 200;
 /// Last words of the JSON and XML keys that name things, the likeliest first.
-const NAMES: &[&str] = &[
-    "name",
-    "dn",
-    "key",
-    "prefix",
-    "destination",
-    "ip",
-    "address",
-    "addr",
-    "mac",
-    "id",
-    "interface",
-    "port",
-    "neighbor",
-    "peer",
-    "index",
-    "number",
-    "vlan",
-];
+const NAMES: &str = "name|dn|key|prefix|destination|ip|address|addr|mac|id|interface|port|neighbor|peer|index|vlan";
+/// The rank of a label that is not among them, but whose value looks like a name.
+const UNNAMED: usize = 100;
 
 /// A column or a label, by its hash.
 type Field = u64;
@@ -163,8 +147,8 @@ fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
     let rank = |line: Record| {
         let label = labels::before_colon(line.text()).unwrap_or_default();
         let phrase = Phrase::new(label);
-        let by_label = NAMES.iter().position(|name| block.form() == Form::Tree && phrase.ends_with_any(&[name]));
-        let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(NAMES.len());
+        let by_label = NAMES.split('|').position(|name| block.form() == Form::Tree && phrase.ends_with_any(name));
+        let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(UNNAMED);
         let is_value = line.text().len() > label.len() + 1 && timers.of(line).is_empty();
         let rank = if is_declared(block, label) { Some(0) } else { by_label.or(by_value).map(|rank| rank + 1) };
         Some((rank.filter(|_| is_value)?, labels::of_line(line.text())))
@@ -175,7 +159,7 @@ fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
         if own.is_empty() { block.lines().skip(1).take(KEY_LINES).filter_map(rank).collect() } else { own };
     let ranked_by_spec = ranked.iter().filter(|&&(rank, _)| rank == 0).count();
     // YANG and most devices put the key first.
-    let has_key_first = ranked.first().is_some_and(|&(rank, _)| rank <= NAMES.len());
+    let has_key_first = ranked.first().is_some_and(|&(rank, _)| rank <= UNNAMED);
     ranked[usize::from(has_key_first && ranked_by_spec == 0)..].sort_by_key(|&(rank, _)| rank);
     let key = distinguishing(samples, ranked.into_iter().map(|(_, field)| field).take(4 * MAX_KEY_FIELDS));
     if distinct(samples, &key) == samples.len() { key } else { Vec::new() }

@@ -27,12 +27,13 @@ impl Phrase {
         Phrase(words)
     }
 
-    pub fn has_any(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.ends_of(phrase).next().is_some())
+    /// `phrases` are in lower case, with `|` between them.
+    pub fn has_any(&self, phrases: &str) -> bool {
+        phrases.split('|').any(|phrase| self.ends_of(phrase).next().is_some())
     }
 
-    pub fn ends_with_any(&self, phrases: &[&str]) -> bool {
-        phrases.iter().any(|phrase| self.ends_of(phrase).any(|end| end + 1 == self.0.len()))
+    pub fn ends_with_any(&self, phrases: &str) -> bool {
+        phrases.split('|').any(|phrase| self.ends_of(phrase).any(|end| end + 1 == self.0.len()))
     }
 
     fn ends_of(&self, phrase: &str) -> impl Iterator<Item = usize> {
@@ -101,13 +102,15 @@ pub fn values<'a>(label: &'a str, text: &'a [u8]) -> impl Iterator<Item = Range<
         .filter_map(move |at| {
             // A line that starts with a figure puts each count before its label.
             let counts_first = text[0].is_ascii_digit() && text[at.end..].trim_start().first() != Some(&b':');
-            let (before, after) = (figure_before(text, at.start), value_after(text, at.clone()));
+            let (before, after) = (figure_before(text, at.clone()), value_after(text, at.clone()));
             if counts_first && !text[..at.start].ends_with(b", ") { before.or(after) } else { after.or(before) }
         })
 }
 
-fn figure_before(text: &[u8], label: usize) -> Option<Range<usize>> {
-    let before = text[..label].strip_suffix(b" ")?;
+fn figure_before(text: &[u8], label: Range<usize>) -> Option<Range<usize>> {
+    // `5 output errors` does not count `output`.
+    let goes_on = text[label.end..].trim_start().first().is_some_and(u8::is_ascii_alphabetic);
+    let before = text[..label.start].strip_suffix(b" ").filter(|_| !goes_on)?;
     let start = before.rfind_byteset(" (").map_or(0, |gap| gap + 1);
     Duration::parse(&before[start..]).filter(|found| start + found.length == before.len())?;
     Some(start..before.len())
@@ -122,6 +125,9 @@ fn value_after(text: &[u8], label: Range<usize>) -> Option<Range<usize>> {
     let start = text.len() - rest.len();
     let word = rest.find_byteset(" ,;)").unwrap_or(rest.len());
     let length = match Duration::parse(rest) {
+        // Counts side by side, such as sent and received.
+        Some(_) if rest.iter().all(|byte| byte.is_ascii_digit() || *byte == b' ') => rest.len(),
+        Some(time) if time.is_bare && rest[word..].get(2..5) == Some(b"bps") => word + " Mbps".len(),
         Some(time) => time.length.max(word),
         None if is_marked && label.start == 0 => clause_length(rest),
         None if is_marked || rest.first().is_some_and(u8::is_ascii_digit) => word,

@@ -28,12 +28,12 @@ pub enum Change {
 
 /// Compares lines, and keeps the names of the volatile fields that differed.
 pub struct Lines<'k> {
-    timers: &'k [Timers; 2],
+    timers: &'k [Timers<'k>; 2],
     pub ignored: Vec<String>,
 }
 
 impl<'k> Lines<'k> {
-    pub fn new(timers: &'k [Timers; 2]) -> Lines<'k> {
+    pub fn new(timers: &'k [Timers<'k>; 2]) -> Lines<'k> {
         Lines { timers, ignored: Vec::new() }
     }
 

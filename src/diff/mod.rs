@@ -1,12 +1,15 @@
 //! What changed between two captures.
 
 mod align;
+mod budget;
 mod duration;
+mod heading;
 mod keys;
 mod labels;
 mod likeness;
 mod line;
 mod timers;
+mod vocabulary;
 mod volatile;
 mod walk;
 
@@ -66,9 +69,19 @@ impl Difference {
 
     /// Writes the counts, and then the records that differ.
     pub fn write(&self, mut out: impl Write) -> io::Result<()> {
-        let Difference { unchanged, changed, new, missing, ignored, details } = self;
+        out.write_all(self.counts().as_bytes())?;
+        out.write_all(&self.details)
+    }
+
+    /// Writes at most `max_tokens` o200k tokens, keeping unhealthy lines first. If any are left
+    /// out, a marker ends with `remedy`, which tells how to see them.
+    pub fn write_within(&self, max_tokens: usize, remedy: &str, mut out: impl Write) -> io::Result<()> {
+        out.write_all(&budget::fit(self.counts().as_bytes(), &self.details, max_tokens, remedy))
+    }
+
+    fn counts(&self) -> String {
+        let Difference { unchanged, changed, new, missing, ignored, .. } = self;
         let ignored = if ignored.is_empty() { String::new() } else { format!("; ignored: {}", ignored.join(", ")) };
-        writeln!(out, "[{unchanged} unchanged, {changed} changed, {new} new, {missing} missing{ignored}]")?;
-        out.write_all(details)
+        format!("[{unchanged} unchanged, {changed} changed, {new} new, {missing} missing{ignored}]\n")
     }
 }

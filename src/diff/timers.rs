@@ -1,27 +1,40 @@
 //! Splits the lines of one capture into what is volatile and what is steady.
 
+use super::heading::Heading;
 use super::volatile::{self, Column, Timer};
 use crate::outline::words::{self, hash_all};
-use crate::outline::{Outline, Record};
+use crate::outline::{Outline, Record, Setting};
 
-pub struct Timers {
+pub struct Timers<'a> {
     /// The columns of each setting.
     tables: Vec<Vec<Column>>,
+    headings: Vec<Heading<'a>>,
 }
 
-impl Timers {
-    pub fn new(outline: &Outline) -> Timers {
-        let columns = |setting: &crate::outline::Setting| {
-            setting.columns.iter().map(|name| Column::new(name, setting.spec.as_deref())).collect()
-        };
-        Timers { tables: outline.settings.iter().map(columns).collect() }
+impl<'a> Timers<'a> {
+    pub fn new(outline: &'a Outline) -> Timers<'a> {
+        let columns =
+            |setting: &Setting| setting.columns.iter().map(|name| Column::new(name, setting.spec.as_deref())).collect();
+        let headings = outline.whole().lines().filter_map(Heading::of).collect();
+        Timers { tables: outline.settings.iter().map(columns).collect(), headings }
     }
 
     /// The volatile values in a record's first line, in order.
-    pub fn of<'a>(&self, line: Record<'a>) -> Vec<Timer<'a>> {
-        if !line.is_row() {
-            return volatile::in_text(line);
+    pub fn of<'t>(&'t self, line: Record<'t>) -> Vec<Timer<'t>> {
+        if line.is_row() {
+            return self.in_row(line);
         }
+        let mut timers = volatile::in_text(line);
+        let heading = self.headings[..self.headings.partition_point(|it| it.line.index() < line.index())].last();
+        if let Some(heading) = heading.filter(|it| line.index() - it.line.index() <= line.lines_before()) {
+            timers.extend(heading.timers(line.text()));
+        }
+        timers.sort_by_key(|timer| timer.range.start);
+        timers.dedup_by(|next, last| next.range.start < last.range.end);
+        timers
+    }
+
+    fn in_row<'t>(&self, line: Record<'t>) -> Vec<Timer<'t>> {
         let mut start = 0;
         let cells = line.cells().zip(&self.tables[line.setting_index()]).zip(&line.setting().columns);
         let timers = cells.filter_map(|((cell, column), name)| {

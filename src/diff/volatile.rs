@@ -6,64 +6,12 @@ use bstr::ByteSlice;
 
 use super::duration::Duration;
 use super::labels::{self, Phrase};
+use super::vocabulary::{is_rising, is_setting, needs_no_unit, rises};
 use crate::document::Kind;
 use crate::outline::words::{self, has_digit};
 use crate::outline::{Form, Record};
 use crate::spec::Spec;
 
-/// Labels of times that only grow, unless something restarted.
-const RISING: &[&str] = &[
-    "uptime",
-    "up time",
-    "up down",
-    "updown",
-    "up for",
-    "down for",
-    "flapped",
-    "last flap",
-    "last change",
-    "last changed",
-    "state change",
-    "last reset",
-    "last clearing",
-    "since",
-    "elapsed",
-];
-/// Labels of times that run down, or start again, when all is well.
-const CYCLING: &[&str] = &[
-    "age",
-    "expire",
-    "expires",
-    "dead time",
-    "due in",
-    "remaining",
-    "last input",
-    "last output",
-    "last read",
-    "last write",
-    "last update",
-    "last heard",
-    "last received",
-    "last sent",
-    "lsp holdtime",
-    "lsp lifetime",
-];
-/// Words that make a time a setting.
-const FIXED: &[&str] =
-    &["max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period"];
-/// Labels under which even a number with no unit is a time.
-const COUNTED: &[&str] = &[
-    "holdtime rcvd",
-    "last flapped",
-    "elapsed time",
-    "seconds",
-    "age",
-    "uptime",
-    "up time",
-    "lsp holdtime",
-    "lsp lifetime",
-    "remaining lifetime",
-];
 /// How devices begin the lines that tell when a command ran.
 const CLOCK_LINES: &[&str] = &["Load for five secs", "Time source is", "No time source", "!Time:", "Current time:"];
 /// How far into a command's output such a line may be.
@@ -105,9 +53,9 @@ impl Column {
         let is_declared = spec.iter().flat_map(|spec| &spec.volatile).any(|label| labels::names_column(label, name));
         let phrase = Phrase::new(name);
         match (is_declared, rises(&phrase)) {
-            (true, _) if phrase.has_any(RISING) => Column::Time { rises: true, bare: true },
+            (true, _) if is_rising(&phrase) => Column::Time { rises: true, bare: true },
             (true, _) => Column::Whole,
-            (false, Some(rises)) => Column::Time { rises, bare: phrase.ends_with_any(COUNTED) },
+            (false, Some(rises)) => Column::Time { rises, bare: needs_no_unit(&phrase) },
             (false, None) => Column::Steady,
         }
     }
@@ -123,21 +71,15 @@ impl Column {
     }
 }
 
-/// Whether a label names a time that only grows, or `None` if it names no running time at all.
-fn rises(label: &Phrase) -> Option<bool> {
-    let (rising, cycling) = (label.has_any(RISING), label.has_any(CYCLING));
-    ((rising || cycling) && !label.has_any(FIXED)).then_some(rising)
-}
-
 /// The length of the duration that `text` starts with, or of a pair such as `00:10:02/00:02:51`.
-fn time_length(text: &[u8], bare: bool) -> Option<usize> {
+pub fn time_length(text: &[u8], bare: bool) -> Option<usize> {
     let quote = usize::from(text.starts_with(b"'"));
     let length = quote + Duration::parse(&text[quote..]).filter(|time| bare || !time.is_bare)?.length;
     let second = text[length..].strip_prefix(b"/").and_then(Duration::parse);
     Some(length + second.map_or(0, |second| 1 + second.length))
 }
 
-/// The volatile values of a line that is not in a table, in order.
+/// The volatile values of a line that is not in a table. They may overlap.
 pub fn in_text(line: Record) -> Vec<Timer> {
     let text = line.text();
     if line.form() == Form::Tree {
@@ -152,15 +94,23 @@ pub fn in_text(line: Record) -> Vec<Timer> {
     }
     let mut timers = Vec::new();
     for label in line.setting().spec.iter().flat_map(|spec| &spec.volatile) {
-        let found = labels::values(label, text).map(|range| (range, Phrase::new(label.as_bytes()).has_any(RISING)));
-        timers.extend(found.map(|(range, rises)| Timer { range, name: label.as_bytes(), rises }));
+        for range in labels::values(label, text) {
+            let rises = is_rising(&Phrase::new(label.as_bytes()));
+            let own_label =
+                labels::last_words(text[..range.start].rsplit(|&byte| byte == b',').next().unwrap_or_default());
+            let is_fixed = is_setting(&Phrase::new(own_label))
+                && !has_digit(own_label)
+                && !is_setting(&Phrase::new(label.as_bytes()));
+            // A date under such a label says when something happened, so a new date is a change.
+            if !is_fixed && (!rises || time_length(&text[range.clone()], true).is_some()) {
+                timers.push(Timer { range, name: label.as_bytes(), rises });
+            }
+        }
     }
     if line.form() != Form::Verbatim && line.kind() != Kind::Header {
         plain_timers(text, &mut timers);
         timers.extend(lsp_lifetime(text));
     }
-    timers.sort_by_key(|timer| timer.range.start);
-    timers.dedup_by(|next, last| next.range.start < last.range.end);
     timers
 }
 
@@ -205,17 +155,18 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     if is_bare {
         // Most numbers are counters, so this test is kept cheap.
         let phrase = label.last().is_some_and(|last| b"eE".contains(last)).then(|| Phrase::new(label))?;
-        return timer(labels::last_words(label), rises(&phrase).filter(|_| phrase.ends_with_any(COUNTED))?);
+        return timer(labels::last_words(label), rises(&phrase).filter(|_| needs_no_unit(&phrase))?);
     }
     if after.starts_with(b" ago") || after.starts_with(b" AGO") {
         let event = Phrase::new(before);
         return timer(
             if has_digit(label) || label.is_empty() { b"time ago" } else { labels::last_words(label) },
-            event.has_any(RISING),
+            is_rising(&event),
         );
     }
     let follows_metric = before.ends_with(b"] ") && before.rsplit_str("[").next().is_some_and(|it| it.contains(&b'/'));
-    let is_route = ["via ", "connected", "summary"].iter().any(|mark| before.contains_str(mark));
+    let is_route =
+        words::leads_with_address(text) || ["via ", "connected"].iter().any(|mark| before.contains_str(mark));
     if follows_metric || (is_route && before.ends_with(b", ")) {
         // RIP refreshes each route twice a minute.
         return timer(b"route age", !text.starts_with(b"R ") && !before.contains_str("[120/"));
@@ -223,9 +174,11 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     if label == b"output" && before.contains_str("Last input") {
         return timer(b"Last output", false);
     }
-    // After a date it is a time of day, which says when something happened. `Dead time: 40s` is a setting.
+    // After a date it is a time of day, which says when something happened. Outside a table's
+    // header, some labels name settings as often as not.
     let phrase = Phrase::new(label);
-    let is_running = !label.last().is_some_and(u8::is_ascii_digit) && !phrase.has_any(&["dead time"]);
+    let is_running =
+        !label.last().is_some_and(u8::is_ascii_digit) && !phrase.has_any("dead time|deadtime|idle|duration");
     timer(labels::last_words(label), rises(&phrase).filter(|_| is_running)?)
 }
 

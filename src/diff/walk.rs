@@ -10,11 +10,11 @@ use super::timers::Timers;
 use crate::document::Kind;
 use crate::outline::{self, Form, Outline, Record, parts};
 
-const CHANGED: &[u8] = b"~ ";
+pub const CHANGED: &[u8] = b"~ ";
 const NEW: &[u8] = b"+ ";
 const MISSING: &[u8] = b"- ";
 /// An unchanged line that shows where the lines below it belong.
-const CONTEXT: &[u8] = b"  ";
+pub const CONTEXT: &[u8] = b"  ";
 
 pub fn compare(sides: [&Outline; 2]) -> Difference {
     let timers = sides.map(Timers::new);
@@ -24,7 +24,7 @@ pub fn compare(sides: [&Outline; 2]) -> Difference {
 }
 
 struct Walk<'k> {
-    timers: &'k [Timers; 2],
+    timers: &'k [Timers<'k>; 2],
     lines: Lines<'k>,
     found: Difference,
 }

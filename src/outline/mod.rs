@@ -114,6 +114,11 @@ impl<'a> Record<'a> {
         self.setting().form
     }
 
+    /// How many lines of the capture come before it.
+    pub fn index(self) -> usize {
+        self.start as usize
+    }
+
     /// How many lines of its command's output come before it.
     pub fn lines_before(self) -> usize {
         (self.start - self.setting().first_line) as usize

@@ -79,7 +79,8 @@ fn rows_match_by_key_in_any_order() {
     let mut lines: Vec<_> =
         old.lines().map(|line| line.replace("Gi1/0/4", "Po1").replace("00.0002", "00.00ff")).collect();
     lines[2..].reverse();
-    let phrases = ["~ 0000.5e00.0004: Ports Gi1/0/4 -> Po1", "Mac Address", "\n- 12", ".0002", "\n+ 12", ".00ff"];
+    let phrases =
+        ["~ Vlan 11 0000.5e00.0004: Ports Gi1/0/4 -> Po1", "Mac Address", "\n- 12", ".0002", "\n+ 12", ".00ff"];
     assert_says(&diff(&old, &lines.join("\n")), [7, 1, 1, 1], &phrases);
 }
 

@@ -133,7 +133,7 @@ pub fn polls_with_since(site: &Site) {
     assert_eq!(poll(&table), "[30 unchanged, 0 changed, 0 new, 0 missing]\n");
     assert_eq!(
         poll(&moved),
-        "[29 unchanged, 1 changed, 0 new, 0 missing]\n~ 0000.5e00.0007: Ports Gi1/0/7 -> Gi1/0/48\n"
+        "[29 unchanged, 1 changed, 0 new, 0 missing]\n~ Vlan 11 0000.5e00.0007: Ports Gi1/0/7 -> Gi1/0/48\n"
     );
     assert_eq!(poll(&moved), "[30 unchanged, 0 changed, 0 new, 0 missing]\n");
 
