@@ -73,6 +73,8 @@ fn by_index(templates: &Templates, output: &Output, options: &Options, text: &st
 
 impl Table {
     fn parse(source: &str, text: &str) -> Result<Table, String> {
+        let is_ascii = text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t' | b'\r' | b'\n'));
+        let source = if is_ascii { &with_ascii_classes(source) } else { source };
         let template = Template::parse_str(source).map_err(|error| error.to_string())?;
         let rows = template.parser().parse_text(text).map_err(|error| error.to_string())?;
         if has_misaligned_lists(&template, &rows) {
@@ -115,6 +117,22 @@ impl Table {
         };
         Value::List(self.rows.into_iter().map(row).collect())
     }
+}
+
+/// A template that matches printable ASCII just as `source` does. Unicode classes take most of a call's
+/// time to compile.
+fn with_ascii_classes(source: &str) -> String {
+    let (mut characters, mut ascii) = (source.chars(), String::new());
+    while let Some(character) = characters.next() {
+        match (character, if character == '\\' { characters.next() } else { None }) {
+            (_, Some('d')) => ascii.push_str("[0-9]"),
+            (_, Some('w')) => ascii.push_str("[0-9A-Z_a-z]"),
+            (_, Some('s')) => ascii.push_str(r"[\t\r\x20]"),
+            (_, Some('S')) => ascii.push_str("[!-~]"),
+            (_, escaped) => ascii.extend([character].into_iter().chain(escaped)),
+        }
+    }
+    ascii
 }
 
 fn value(field: Field) -> Value<'static> {
