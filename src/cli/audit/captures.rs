@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
@@ -32,7 +32,9 @@ struct JsonCapture {
 
 /// Gives `take` each capture in a file, or in the files of a folder that hold captures.
 pub fn each(path: &Path, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<()> {
-    let mut take_file = |file: &Path| each_in_file(file, take).with_context(|| file.display().to_string());
+    let mut take_file = |file: &Path| {
+        each_in_file(file, BufReader::new(open(file)?), take).with_context(|| file.display().to_string())
+    };
     if !path.is_dir() {
         return take_file(path);
     }
@@ -45,12 +47,11 @@ pub fn each(path: &Path, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<
     Ok(())
 }
 
-fn each_in_file(path: &Path, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<()> {
-    let mut input = BufReader::new(open(path).map_err(|error| anyhow::anyhow!("{}", error.root_cause()))?);
+fn each_in_file(path: &Path, mut input: impl BufRead, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<()> {
     if path != Path::new("-") && !has_extension(path, &["jsonl", "ndjson"]) {
         let mut raw = Vec::new();
         check_size(input.take(MOST_CAPTURE_BYTES + 1).read_to_end(&mut raw)?)?;
-        let (platform, command) = hints(&std::path::absolute(path)?).unzip();
+        let (platform, command) = hints(&std::path::absolute(path)?);
         return take(Capture { name: path.display().to_string(), command, platform, raw });
     }
     for number in 1.. {
@@ -79,9 +80,13 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 
-/// The platform and command that a path names.
-fn hints(path: &PathBuf) -> Option<(String, String)> {
+/// The platform and command in `PLATFORM/COMMAND/NAME.raw`, as ntc-templates files its captures,
+/// or the platform in `fixtures/PLATFORM/NAME.txt`, whose captures start with their prompts.
+fn hints(path: &Path) -> (Option<String>, Option<String>) {
     let mut folders = path.iter().rev().skip(1).filter_map(OsStr::to_str);
-    let (command, platform) = (folders.next()?, folders.next()?);
-    has_extension(path, &["raw"]).then(|| (platform.to_owned(), command.replace('_', " ")))
+    match (folders.next(), folders.next()) {
+        (Some(command), Some(platform)) if has_extension(path, &["raw"]) => (Some(platform.into()), Some(command.replace('_', " "))),
+        (Some(platform), Some("fixtures")) => (Some(platform.into()), None),
+        _ => (None, None),
+    }
 }
