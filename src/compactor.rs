@@ -27,7 +27,9 @@ impl<W: Write> Compactor<W> {
         Self::with_window(options, writer, WINDOW_BYTES)
     }
 
-    pub(crate) fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
+    /// Starts a run with a window of another size, for tests and fuzzers.
+    #[doc(hidden)]
+    pub fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
         let output = Output {
             profiler: Profiler::new(options),
             budget: Budget::new(options),

@@ -1,6 +1,7 @@
 //! Splits clean text into the output of single commands, and finds each one's spec.
 
 mod banner;
+mod hosts;
 mod prompt;
 mod shape;
 
@@ -58,7 +59,7 @@ impl Detector {
             if let Some(opener) = self.opener(line, end == clean.len()) {
                 let next = context.take().unwrap_or(at);
                 if next > start {
-                    outputs.push(self.output(&clean[start..body], &clean[body..next]));
+                    self.push(&clean[start..body], &clean[body..next], &mut outputs);
                 }
                 self.open(&opener);
                 (start, body) = (next, end);
@@ -71,7 +72,7 @@ impl Detector {
             }
         }
         if start < clean.len() {
-            outputs.push(self.output(&clean[start..body], &clean[body..]));
+            self.push(&clean[start..body], &clean[body..], &mut outputs);
         }
         outputs
     }
@@ -102,7 +103,8 @@ impl Detector {
             return None;
         }
         self.margin = Some(if is_prompt(text) { line.len() - line.trim_ascii_start().len() } else { 0 });
-        let echo = || prompt::is_echo(text).then(|| Opener { command: text, ..Opener::default() });
+        let command = text.strip_prefix(b"#").unwrap_or(text);
+        let echo = || prompt::is_echo(command).then(|| Opener { command, ..Opener::default() });
         self.opener(line, is_last).or_else(echo)
     }
 
@@ -114,6 +116,16 @@ impl Detector {
             opener.host.clone_into(&mut self.host);
         }
         (self.spec, self.seen) = (None, None);
+    }
+
+    /// Adds one command's output, or one for each host that it came from.
+    fn push<'a>(&mut self, opening: &'a [u8], body: &'a [u8], outputs: &mut Vec<Output<'a>>) {
+        let runs = hosts::runs(body);
+        outputs.push(self.output(opening, runs[0]));
+        for run in &runs[1..] {
+            self.open(&Opener::default());
+            outputs.push(self.output(b"", run));
+        }
     }
 
     fn output<'a>(&mut self, opening: &'a [u8], body: &'a [u8]) -> Output<'a> {

@@ -37,11 +37,13 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 }
 
 /// A control byte that devices don't print. They do print ETX, which delimits IOS banners.
+#[inline]
 fn is_stray(byte: u8) -> bool {
     (byte < b' ') & (byte != 0x03) & (byte != 0x1B) & !(0x07..=0x0F).contains(&byte)
 }
 
 /// `Iterator::any` in blocks with no early exit, which the compiler vectorises.
+#[inline]
 pub fn any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
     bytes.chunks(1024).any(|block| block.iter().fold(false, |found, &byte| found | test(byte)))
 }

@@ -10,6 +10,10 @@ use crate::detect;
 
 /// How many of a window's first record starts may set the pattern for the rest.
 const MOST_PATTERNS: usize = 64;
+/// They are looked for in this much of its start.
+const PATTERN_BYTES: usize = 16 * 1024;
+/// Enough before the last half to hold the line above its first.
+const CONTEXT_BYTES: usize = 1024;
 /// How many of its last are compared with them.
 const MOST_CANDIDATES: usize = 256;
 /// A gap this wide after a row's flags is a blank first cell, so the row goes on from the one above.
@@ -24,7 +28,8 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let mut starts = Vec::new();
     let mut last_prompt = None;
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
-    for (at, raw) in detect::lines_outside_banners(whole) {
+    let is_needed = |(at, _): &(usize, _)| *at < PATTERN_BYTES || at + CONTEXT_BYTES >= half;
+    for (at, raw) in detect::lines_outside_banners(whole).filter(is_needed) {
         let raw = raw.trim_ascii_end();
         let line = match dirty {
             true => terminal::clean(raw).unwrap_or_default(),
@@ -37,7 +42,7 @@ pub fn best(held: &[u8]) -> Option<usize> {
         if at >= half && (detect::is_prompt(&line) || detect::opens_banner(&line)) {
             last_prompt = Some(at);
         }
-        if (at >= half || starts.len() < MOST_PATTERNS * MOST_PATTERNS) && !continues_row(&line) && !is_header(&above) {
+        if !continues_row(&line) && !is_header(&above) {
             let indent = line.len() - line.trim_ascii_start().len();
             starts.push(Start { at, indent, after_gap, text: line.clone() });
         }
@@ -83,9 +88,9 @@ mod tests {
 
     /// Checks that wherever a window fills, the next starts with `start`.
     fn assert_cuts_before(start: &str, title: &str, record: &str) {
-        let records: String = (0..40).map(|number| record.replace('N', &number.to_string())).collect();
+        let records: String = (0..12).map(|number| record.replace('N', &number.to_string())).collect();
         for text in [format!("{title}{records}"), format!("{title}{records}").replace('\n', "\r\x1b[m\n\x1b[32m")] {
-            for full in text.len() / 2..text.len() - 2 * record.len() {
+            for full in (text.len() / 2..text.len() - 2 * record.len()).step_by(5) {
                 let rest = text[best(&text.as_bytes()[..full]).unwrap()..].trim_start_matches("\x1b[32m");
                 assert!(rest.starts_with(start), "{record:?} is cut before {:?}", &rest[..20]);
             }

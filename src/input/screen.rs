@@ -12,8 +12,10 @@ const ESCAPE: u8 = 0x1B;
 const STRING_TERMINATOR: &[u8] = b"\x1B\\";
 
 /// A control byte that a terminal acts on or swallows. Others, such as ETX and tab, are text.
+#[inline]
 pub fn is_artefact(byte: u8) -> bool {
-    matches!(byte, 0 | 0x07 | 0x08 | b'\r' | 0x0E | 0x0F | 0x11 | 0x13 | ESCAPE)
+    // With no branches, so that a search for one vectorises.
+    [0, 0x07, 0x08, b'\r', 0x0E, 0x0F, 0x11, 0x13, ESCAPE].iter().fold(false, |found, &known| found | (byte == known))
 }
 
 /// A UTF-8 character, or bytes that are none, padded with NULs.

@@ -32,9 +32,8 @@ struct JsonCapture {
 
 /// Gives `take` each capture in a file, or in the files of a folder that hold captures.
 pub fn each(path: &Path, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<()> {
-    let mut take_file = |file: &Path| {
-        each_in_file(file, BufReader::new(open(file)?), take).with_context(|| file.display().to_string())
-    };
+    let mut take_file =
+        |file: &Path| each_in_file(file, BufReader::new(open(file)?), take).with_context(|| file.display().to_string());
     if !path.is_dir() {
         return take_file(path);
     }
@@ -85,7 +84,9 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 fn hints(path: &Path) -> (Option<String>, Option<String>) {
     let mut folders = path.iter().rev().skip(1).filter_map(OsStr::to_str);
     match (folders.next(), folders.next()) {
-        (Some(command), Some(platform)) if has_extension(path, &["raw"]) => (Some(platform.into()), Some(command.replace('_', " "))),
+        (Some(command), Some(platform)) if has_extension(path, &["raw"]) => {
+            (Some(platform.into()), Some(command.replace('_', " ")))
+        }
         (Some(platform), Some("fixtures")) => (Some(platform.into()), None),
         _ => (None, None),
     }
