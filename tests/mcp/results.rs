@@ -78,6 +78,23 @@ fn results_in_a_batch_are_compacted() {
     assert_eq!(proxy.echo(answers(&table(40))), answers(&compacted(&table(40))));
 }
 
+#[test]
+fn the_token_cap_is_for_the_whole_result() {
+    let mut proxy = Proxy::echoing(&["--max-tokens", "200"]);
+    let image = json!({"type": "image", "data": "AAAA"});
+    let leases =
+        |site: usize| (1..9).map(|n| format!("host-{}    192.0.2.{}\n", n * n * site, n * site)).collect::<String>();
+    let mut content: Vec<_> = (1..20).map(|site| block(&leases(site))).collect();
+    content.extend([image.clone(), block(&table(40))]);
+    let capped = proxy.result(call(1), json!({"content": content}));
+    assert_eq!(capped["content"], json!([block(text_of(&capped)), image]));
+    assert!(nterse::count_tokens(text_of(&capped).as_bytes()) <= 200);
+    assert!(text_of(&capped).contains("4821") && text_of(&capped).contains("[omitted: "), "{capped}");
+
+    let within_cap = proxy.result(call(2), json!({"content": [block(&table(4)), block(&table(5))]}));
+    assert_eq!(within_cap["content"], json!([block(&compacted(&table(4))), block(&compacted(&table(5)))]));
+}
+
 fn records() -> Vec<Value> {
     let record =
         |n| json!({"name": format!("Eth1/{n}"), "vlans": (1..40).map(|v| json!({"id": v})).collect::<Value>()});

@@ -48,6 +48,16 @@ fn a_saved_result_can_be_fetched_whole_or_in_part() {
 }
 
 #[test]
+fn what_a_cap_omits_is_a_fetch_away() {
+    let (mut proxy, _store) = saving(&["--max-tokens", "120"]);
+    let original = (1..500).fold(table(40), |text, n| text + &format!("Po{:<10}{:>12}{:>12}{:>12}\n", n * n, 0, 0, 0));
+    let result = proxy.result(call(1), text_result(&original));
+    let (text, id) = (text_of(&result), saved_id(text_of(&result)));
+    assert!(nterse::count_tokens(text.as_bytes()) <= 120 && text.contains(&format!("nterse_fetch id={id}")), "{text}");
+    assert_eq!(text_of(&fetch(&mut proxy, json!({"id": id}))), original);
+}
+
+#[test]
 fn a_long_excerpt_comes_in_pages_that_add_up() {
     let (mut proxy, _store) = saving(&[]);
     for original in [table(2000), "€".repeat(30_000) + "\n" + &table(40)] {

@@ -51,7 +51,7 @@ const SAVE_HELP: &str =
 
 const EXAMPLES: &str = "\
 Examples:
-  nterse mcp -- uvx netmiko-mcp
+  nterse mcp -- python3 server.py
   nterse mcp --header-env 'Authorization: Bearer MCP_TOKEN' https://mcp.example.net/mcp
   nterse mcp --save --max-tokens 2000 -- python3 server.py";
 

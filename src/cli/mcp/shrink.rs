@@ -17,29 +17,35 @@ pub struct Shrunk {
 
 /// Compacts `blocks`, or returns `None` if none of them gets smaller.
 pub fn texts(blocks: &[&str], options: &Options) -> Result<Option<Shrunk>> {
-    // A cap is for the whole result, and only one run over all of it can choose what to keep.
-    let may_pass_cap = blocks.len() > 1 && options.max_tokens.is_some_and(|cap| bytes(blocks) > cap);
-    let joined = may_pass_cap.then(|| join(blocks));
-    let inputs = joined.as_deref().map_or_else(|| blocks.to_vec(), |joined| vec![joined]);
-
-    let mut shrunk = Shrunk { texts: Vec::new(), family: None, saved: None };
-    for input in inputs {
-        let compacted = nterse::compact(input.as_bytes(), options)?;
-        let text = String::from_utf8(compacted.text)?;
-        shrunk.family = shrunk.family.or(compacted.report.families.into_iter().next());
-        shrunk.texts.push(if text.len() < input.len() { text } else { input.to_owned() });
+    let mut shrunk = each(blocks, options)?;
+    let tokens = || shrunk.texts.iter().map(|text| nterse::count_tokens(text.as_bytes())).sum::<usize>();
+    if blocks.len() > 1 && options.max_tokens.is_some_and(|cap| bytes(&shrunk.texts) > cap && tokens() > cap) {
+        // The cap is for the whole result, and only one run over all of it can choose what to keep.
+        shrunk = each(&[&join(blocks)], options)?;
     }
     Ok(shrunk.if_smaller_than(blocks))
 }
 
-/// Like [`texts`], but also saves the original and ends the last text with its id.
+fn each(blocks: &[&str], options: &Options) -> Result<Shrunk> {
+    let mut shrunk = Shrunk { texts: Vec::new(), family: None, saved: None };
+    for &block in blocks {
+        let compacted = nterse::compact(block.as_bytes(), options)?;
+        let text = String::from_utf8(compacted.text)?;
+        shrunk.family = shrunk.family.or(compacted.report.families.into_iter().next());
+        shrunk.texts.push(if text.len() < block.len() { text } else { block.to_owned() });
+    }
+    Ok(shrunk)
+}
+
+/// Like [`texts`], but also saves the original and ends the last changed text with its id.
 pub fn and_save(blocks: &[&str], mut options: Options, save: &SaveFlags) -> Result<Option<Shrunk>> {
     let mut saving = save.start(&options)?;
     options.fetch_hint = Some(fetch::hint(saving.id()));
     options.max_tokens = options.max_tokens.map(|cap| cap.saturating_sub(SAVED_LINE_TOKENS));
     let Some(mut shrunk) = texts(blocks, &options)? else { return Ok(None) };
 
-    let last = shrunk.texts.last_mut().expect("something shrank");
+    let changed = shrunk.texts.iter().zip(blocks).rposition(|(text, block)| text != block);
+    let last = &mut shrunk.texts[changed.unwrap_or(0)];
     *last = join(&[last, &format!("[saved: {}]\n", saving.id())]);
     shrunk.saved = Some(saving.id().to_owned());
     let Some(shrunk) = shrunk.if_smaller_than(blocks) else { return Ok(None) };

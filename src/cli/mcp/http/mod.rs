@@ -46,12 +46,7 @@ struct Link {
     relay: Arc<Relay>,
     session: Mutex<Option<Arc<Session>>>,
     stateless: Mutex<Stateless>,
-    in_flight: Mutex<BTreeMap<Id, InFlight>>,
-}
-
-struct InFlight {
-    connection: Arc<Connection>,
-    is_stateless: bool,
+    in_flight: Mutex<BTreeMap<Id, Arc<Connection>>>,
 }
 
 impl Remote {
@@ -90,14 +85,13 @@ impl Link {
         if line.trim_ascii().is_empty() {
             return;
         }
-        let message = Message::parse(&line);
-        let Some(id) = message.cancels() else { return self.post(line) };
-        // With a session, the notification cancels. Without one, closing the call's connection does.
-        let call = lock(&self.in_flight).remove(&id);
-        if call.as_ref().is_none_or(|call| !call.is_stateless) && lock(&self.session).is_some() {
+        let Some(id) = Message::parse(&line).cancels() else { return self.post(line) };
+        // In the stateless style, closing the call's connection is the whole signal.
+        let connection = lock(&self.in_flight).remove(&id);
+        if lock(&self.stateless).version.is_none() {
             self.post(line);
         }
-        call.inspect(|call| call.connection.close());
+        connection.inspect(|connection| connection.close());
     }
 
     /// Requests run side by side. The handshake and notifications keep their place in the order.
@@ -107,10 +101,9 @@ impl Link {
         let (id, version) = (message.asks().cloned(), message.stateless_version());
         let connection = self.endpoint.connection();
         if let Some(id) = &id {
-            let call = InFlight { connection: Arc::clone(&connection), is_stateless: version.is_some() };
-            lock(&self.in_flight).insert(id.clone(), call);
+            lock(&self.in_flight).insert(id.clone(), Arc::clone(&connection));
         }
-        if version.is_some() {
+        if version.is_some() || message.is("initialize") {
             lock(&self.stateless).version = version;
         }
 
@@ -135,8 +128,7 @@ impl Link {
     /// Ends a call's flight. Returns false if a cancellation, or a new call with its id, got there first.
     fn land(&self, id: &Id, connection: &Arc<Connection>) -> bool {
         let mut in_flight = lock(&self.in_flight);
-        in_flight.get(id).is_some_and(|call| Arc::ptr_eq(&call.connection, connection))
-            && in_flight.remove(id).is_some()
+        in_flight.get(id).is_some_and(|flying| Arc::ptr_eq(flying, connection)) && in_flight.remove(id).is_some()
     }
 }
 

@@ -34,7 +34,7 @@ struct Parameter {
 
 #[derive(Default)]
 pub struct Stateless {
-    /// The revision of the latest request. Notifications name none.
+    /// The revision of the latest request, since notifications name none. It is `None` after `initialize`.
     pub version: Option<String>,
     parameters: HashMap<String, Vec<Parameter>>,
 }
