@@ -3,13 +3,13 @@
 use super::labels::Phrase;
 
 /// Times that only grow, unless something restarted.
-const RISING: &str = "uptime|up time|up down|updown|up dwn|updn|up for|down for|down time|active for|active time|\
+const RISING: &str = "uptime|up time|up down|updown|up dwn|updn|up for|down for|down time|downtime|active for|active time|\
                       flapped|last flap|last change|last changed|state change|state changed|change time|last move|\
                       last reset|last notification|last clearing|created|create time|insert time|since|elapsed|duration";
 /// Times that run down, or start again, when all is well.
-const CYCLING: &str = "age|aging timer|expire|expires|dead time|deadtime|due|next|remaining|idle|last input|last output|\
+const CYCLING: &str = "age|aging timer|expire|expires|dead time|deadtime|due in|expiry due|sent in|remaining|idle|last input|last output|\
                        last read|last write|last update|last heard|last received|last sent|last activity|last reported|\
-                       lsp holdtime|lsp lifetime";
+                       packet received|lsp holdtime|lsp lifetime";
 /// Words that make a time a setting.
 const FIXED: &str = "max|maximum|min|minimum|configured|interval|timeout|threshold|limit|period";
 /// Endings of labels under which even a number with no unit is a time.

@@ -158,16 +158,21 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
         return timer(labels::last_words(label), rises(&phrase).filter(|_| needs_no_unit(&phrase))?);
     }
     if after.starts_with(b" ago") || after.starts_with(b" AGO") {
-        let event = Phrase::new(before);
-        return timer(
-            if has_digit(label) || label.is_empty() { b"time ago" } else { labels::last_words(label) },
-            is_rising(&event),
-        );
+        let is_label = label.len() > "UTC".len() && !has_digit(label);
+        return timer(if is_label { labels::last_words(label) } else { b"time ago" }, is_rising(&Phrase::new(before)));
+    }
+    let is_pair = |second: &[u8]| time_length(second, false).is_some() || second.starts_with(b"never") || second.starts_with(b"stopped");
+    if after.strip_prefix(b"/").is_some_and(is_pair) && !is_setting(&Phrase::new(label)) && (label.is_empty() || before.ends_with(b"] ")) {
+        return timer(b"uptime/expires", true);
+    }
+    if matches!(label, b"Up" | b"adjacent") {
+        return timer(label, true);
     }
     let follows_metric = before.ends_with(b"] ") && before.rsplit_str("[").next().is_some_and(|it| it.contains(&b'/'));
     let is_route =
         words::leads_with_address(text) || ["via ", "connected"].iter().any(|mark| before.contains_str(mark));
-    if follows_metric || (is_route && before.ends_with(b", ")) {
+    let is_wrapped = before.is_empty() && after.starts_with(b", ");
+if follows_metric || is_wrapped || (is_route && before.ends_with(b", ")) {
         // RIP refreshes each route twice a minute.
         return timer(b"route age", !text.starts_with(b"R ") && !before.contains_str("[120/"));
     }
