@@ -73,8 +73,8 @@ fn clock(text: &[u8], after_days: bool) -> Option<Duration> {
     let (mut fields, mut length) = (Vec::new(), 0);
     while let Some((value, digits)) = number(&text[length..]) {
         if !fields.is_empty() && value >= MINUTE {
-return None;
-}
+            return None;
+        }
         fields.push(value);
         length += digits;
         match text[length..] {
@@ -146,8 +146,18 @@ mod tests {
 
     #[test]
     fn addresses_and_dates_are_not_durations() {
-        for text in ["192.0.2.1", "00:00:53:00:53:01", "2001:db8::1", "2001:2:2::2", "64496:100", "2027-01-02", "1798910952", "10G", "Po1", "5d9f"]
-        {
+        for text in [
+            "192.0.2.1",
+            "00:00:53:00:53:01",
+            "2001:db8::1",
+            "2001:2:2::2",
+            "64496:100",
+            "2027-01-02",
+            "1798910952",
+            "10G",
+            "Po1",
+            "5d9f",
+        ] {
             assert_eq!(Duration::parse(text.as_bytes()), None, "{text}");
         }
     }

@@ -117,6 +117,8 @@ fn figure_before(text: &[u8], label: Range<usize>) -> Option<Range<usize>> {
 }
 
 fn value_after(text: &[u8], label: Range<usize>) -> Option<Range<usize>> {
+    let unit = text[label.end..].strip_prefix(b" (").and_then(|rest| rest.find("):")).filter(|&length| length < 16);
+    let label = label.start..label.end + unit.map_or(0, |length| length + " ()".len());
     let mut rest = text[label.end..].trim_start_with(|c| " \t:=".contains(c));
     let is_marked = text[label.end..text.len() - rest.len()].find_byteset(":=").is_some();
     for link in ["is ", "in ", "for ", "was "] {

@@ -157,7 +157,10 @@ impl Words<'_> {
 
     fn span(&self, words: Range<usize>) -> Vec<u8> {
         let ends = self.ranges[words.clone()].first().zip(self.ranges[words].last());
-        ends.map_or_else(Vec::new, |(first, last)| self.text[first.start..last.end].replace("\n", " "))
+        ends.map_or_else(Vec::new, |(first, last)| {
+            let unspaced = self.text[first.start..last.end].split(u8::is_ascii_whitespace);
+            bstr::join(" ", unspaced.filter(|word| !word.is_empty()))
+        })
     }
 
     fn context(&self, words: Range<usize>) -> Option<Vec<u8>> {

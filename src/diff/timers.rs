@@ -1,5 +1,7 @@
 //! Splits the lines of one capture into what is volatile and what is steady.
 
+use bstr::ByteSlice;
+
 use super::heading::Heading;
 use super::volatile::{self, Column, Timer};
 use crate::outline::words::{self, hash_all};
@@ -9,6 +11,8 @@ pub struct Timers<'a> {
     /// The columns of each setting.
     tables: Vec<Vec<Column>>,
     headings: Vec<Heading<'a>>,
+    /// Other tables name LSPs too, but only a database gives their lifetimes.
+    has_lsp_heading: bool,
 }
 
 impl<'a> Timers<'a> {
@@ -16,21 +20,30 @@ impl<'a> Timers<'a> {
         let columns =
             |setting: &Setting| setting.columns.iter().map(|name| Column::new(name, setting.spec.as_deref())).collect();
         let headings = outline.whole().lines().filter_map(Heading::of).collect();
-        Timers { tables: outline.settings.iter().map(columns).collect(), headings }
+        let names_lsps = |line: Record| {
+            line.text().starts_with(b"LSP") && ["Seq", "seq"].iter().any(|it| line.text().contains_str(it))
+        };
+        let has_lsp_heading = outline.whole().lines().any(names_lsps);
+        Timers { tables: outline.settings.iter().map(columns).collect(), headings, has_lsp_heading }
     }
 
     /// The volatile values in a record's first line, in order.
     pub fn of<'t>(&'t self, line: Record<'t>) -> Vec<Timer<'t>> {
-        if line.is_row() {
-            return self.in_row(line);
+        let mut timers = if line.is_row() { self.in_row(line) } else { self.in_text(line) };
+        if self.has_lsp_heading {
+            timers.extend(volatile::lsp_lifetime(line.text()));
         }
+        timers.sort_by_key(|timer| timer.range.start);
+        timers.dedup_by(|next, last| next.range.start < last.range.end);
+        timers
+    }
+
+    fn in_text<'t>(&'t self, line: Record<'t>) -> Vec<Timer<'t>> {
         let mut timers = volatile::in_text(line);
         let heading = self.headings[..self.headings.partition_point(|it| it.line.index() < line.index())].last();
         if let Some(heading) = heading.filter(|it| line.index() - it.line.index() <= line.lines_before()) {
             timers.extend(heading.timers(line.text()));
         }
-        timers.sort_by_key(|timer| timer.range.start);
-        timers.dedup_by(|next, last| next.range.start < last.range.end);
         timers
     }
 

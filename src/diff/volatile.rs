@@ -30,8 +30,13 @@ pub struct Timer<'a> {
 impl Timer<'_> {
     /// Whether going from `old` to `new` is only time passing.
     pub fn explains(&self, old: &[u8], new: &[u8]) -> bool {
-        let [old, new] = [old, new].map(|time| Duration::parse(time.strip_prefix(b"'").unwrap_or(time)));
-        let step = old.zip(new);
+        let read = |time: &[u8]| {
+            let first = Duration::parse(time.strip_prefix(b"'").unwrap_or(time))?;
+            // A hold time may stand before the up time.
+            let second = time.get(first.length + 1..).filter(|_| first.is_bare && time[first.length] == b' ');
+            second.map_or(Some(first), Duration::parse)
+        };
+        let step = read(old).zip(read(new));
         !self.rises || step.is_some_and(|(old, new)| !new.is_less_than(old))
     }
 }
@@ -65,6 +70,8 @@ impl Column {
         let (length, rises) = match self {
             Column::Steady => return None,
             Column::Whole => (Some(cell.len()).filter(|&length| length > 0)?, false),
+            // EIGRP prints two columns so close that they can be read as one.
+            Column::Time { rises, .. } if name.starts_with(b"Hold Uptime") => (cell.len(), rises),
             Column::Time { rises, bare } => (time_length(cell, bare)?, rises),
         };
         Some(Timer { range: start..start + length, name, rises })
@@ -109,7 +116,6 @@ pub fn in_text(line: Record) -> Vec<Timer> {
     }
     if line.form() != Form::Verbatim && line.kind() != Kind::Header {
         plain_timers(text, &mut timers);
-        timers.extend(lsp_lifetime(text));
     }
     timers
 }
@@ -161,8 +167,13 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
         let is_label = label.len() > "UTC".len() && !has_digit(label);
         return timer(if is_label { labels::last_words(label) } else { b"time ago" }, is_rising(&Phrase::new(before)));
     }
-    let is_pair = |second: &[u8]| time_length(second, false).is_some() || second.starts_with(b"never") || second.starts_with(b"stopped");
-    if after.strip_prefix(b"/").is_some_and(is_pair) && !is_setting(&Phrase::new(label)) && (label.is_empty() || before.ends_with(b"] ")) {
+    let is_pair = |second: &[u8]| {
+        time_length(second, false).is_some() || second.starts_with(b"never") || second.starts_with(b"stopped")
+    };
+    if after.strip_prefix(b"/").is_some_and(is_pair)
+        && !is_setting(&Phrase::new(label))
+        && (label.is_empty() || before.ends_with(b"] "))
+    {
         return timer(b"uptime/expires", true);
     }
     if matches!(label, b"Up" | b"adjacent") {
@@ -172,7 +183,7 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     let is_route =
         words::leads_with_address(text) || ["via ", "connected"].iter().any(|mark| before.contains_str(mark));
     let is_wrapped = before.is_empty() && after.starts_with(b", ");
-if follows_metric || is_wrapped || (is_route && before.ends_with(b", ")) {
+    if follows_metric || is_wrapped || (is_route && before.ends_with(b", ")) {
         // RIP refreshes each route twice a minute.
         return timer(b"route age", !text.starts_with(b"R ") && !before.contains_str("[120/"));
     }
@@ -187,14 +198,20 @@ if follows_metric || is_wrapped || (is_route && before.ends_with(b", ")) {
     timer(labels::last_words(label), rises(&phrase).filter(|_| is_running)?)
 }
 
-/// Details between the rows of an IS-IS database keep it from being a table, so its rows are known
-/// by their ids. The lifetime follows the sequence number and the checksum.
-fn lsp_lifetime(text: &[u8]) -> Option<Timer<'static>> {
-    let mut ranges = words::ranges(text);
-    let id = text[ranges.next()?].trim_end_with(|c| c == '*');
-    let [.., b'.', a, b, b'-', c, d] = *id else { return None };
-    let numbers: Vec<_> = ranges.take(6).filter(|word| text[word.start].is_ascii_digit()).collect();
+/// The rows of an IS-IS database wrap, have details between them and sit askew under their header,
+/// so they are known by their own words. The lifetime follows the sequence number and the checksum.
+pub fn lsp_lifetime(text: &[u8]) -> Option<Timer<'static>> {
+    let is_hex = |word: &[u8], digits| word.strip_prefix(b"0x").is_some_and(|rest| rest.len() == digits);
+    let mut opening = words::split(text);
+    let first = opening.next()?;
+    let has_id = matches!(*first.strip_suffix(b"*").unwrap_or(first), [.., b'.', a, b, b'-', c, d] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit));
+    let is_wrapped = is_hex(first, 8) && opening.next().is_some_and(|checksum| is_hex(checksum, 4));
+    if !has_id && !is_wrapped {
+        return None;
+    }
+    let fields = words::ranges(text).skip(usize::from(has_id)).take(6);
+    let numbers: Vec<_> = fields.filter(|word| text[word.start].is_ascii_digit()).collect();
     let checksum = numbers.iter().rposition(|word| text[word.clone()].starts_with(b"0x")).unwrap_or(1);
-    let start = numbers.get(checksum + 1).filter(|_| [a, b, c, d].iter().all(u8::is_ascii_hexdigit))?.start;
+    let start = numbers.get(checksum + 1)?.start;
     Some(Timer { range: start..start + time_length(&text[start..], true)?, name: b"LSP lifetime", rises: false })
 }

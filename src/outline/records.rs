@@ -5,9 +5,10 @@
 
 use foldhash::HashMap;
 
-use super::words::{leads_with_address, leads_with_identifier, sort_of};
+use super::words::{self, is_identifier, leads_with_address, sort_of};
 use super::{Form, Record};
 use crate::document::Kind;
+use crate::spec::{Patterns, Spec};
 
 /// Parts nested further are single lines.
 const MAX_LEVELS: u16 = 128;
@@ -25,6 +26,9 @@ pub fn parts<'a, const N: usize>(records: [Record<'a>; N]) -> [Vec<Record<'a>>; 
     if lists.iter().any(|list| list.iter().filter(|part| part.opens_command()).count() > 1) {
         return lists
             .map(|list| gather(&list, |at| if list[at].opens_command() { Role::Opener } else { Role::Member }));
+    }
+    if let Some(records) = gather_by_spec(&lists) {
+        return records;
     }
     let sorts = lists.each_ref().map(|list| Sorts::of(list));
     match lists.iter().zip(&sorts).rev().find_map(|(list, sorts)| sorts.opener(list)) {
@@ -64,34 +68,53 @@ impl<'a> Record<'a> {
 
     /// Whether it only holds records, as a command, a VRF or a JSON wrapper does, rather than being one.
     pub fn is_list(self, parts: &[Record<'a>]) -> bool {
-        if self.level == 0 || self.line_count() > MAX_RECORD_LINES {
-            return true;
-        }
-        if self.is_row() || parts.is_empty() {
+        let spec = self.setting().spec.as_ref();
+        if self.is_row() || parts.is_empty() || spec.is_some_and(|spec| spec.record_start.open(self.text())) {
             return false;
         }
-        let is_named = leads_with_identifier(self.text()) && self.form() != Form::Tree;
+        let is_named = self.form() != Form::Tree
+            && (leads_with_address(self.text()) || words::split(self.text()).next().is_some_and(is_identifier));
         let is_prompt = self.opens_command() && self.end > self.line().end && self.kind() == Kind::Exact;
         let mostly = |is_wanted: &dyn Fn(Record<'a>) -> bool| {
             let wanted = parts.iter().filter(|&&part| is_wanted(part) || part.kind() == Kind::Header);
             4 * wanted.map(|part| part.line_count()).sum::<usize>() >= 3 * (self.line_count() - 1)
         };
         let is_wrapper = self.form() == Form::Tree && parts.iter().all(|part| part.has_parts());
-        if is_prompt || is_wrapper || mostly(&Record::is_row) {
+        if self.line_count() > MAX_RECORD_LINES || is_prompt || is_wrapper || mostly(&Record::is_row) {
             return true;
         }
         let blocks: Vec<_> = parts.iter().filter(|part| part.has_parts()).collect();
         // Two blocks with unlike first lines, such as RX and TX, are sections of one record.
-        let line_to_compare = usize::from(blocks.len() > 2 || self.form() == Form::Tree);
-        let sort = |block: &Record| block.lines().nth(line_to_compare).map(|line| sort_of(line.text()));
+        let sort = |block: &Record, line| block.lines().nth(line).map(|line| sort_of(line.text()));
+        let lines_to_compare = if blocks.len() > 2 || self.form() == Form::Tree { 0..2 } else { 0..1 };
+        let are_alike =
+            |pair: &[&Record]| lines_to_compare.clone().any(|line| sort(pair[0], line) == sort(pair[1], line));
         !is_named
             && match blocks[..] {
                 _ if parts.last().is_some_and(|part| part.is_row()) => true,
                 [only] if mostly(&Record::has_parts) => only.is_list(&only.indented_parts()),
-                _ if blocks.windows(2).any(|pair| sort(pair[0]) == sort(pair[1])) => mostly(&Record::is_entry),
+                _ if blocks.windows(2).any(are_alike) => mostly(&Record::is_entry),
                 _ => self.form() == Form::Show && mostly(&|part| leads_with_address(part.text())) && parts.len() > 1,
             }
     }
+}
+
+/// Where a spec names the first lines of records, and of scopes such as VRFs, that settles it.
+fn gather_by_spec<'a, const N: usize>(lists: &[Vec<Record<'a>>; N]) -> Option<[Vec<Record<'a>>; N]> {
+    let opens = |part: Record, patterns: fn(&Spec) -> &Patterns| {
+        part.form() == Form::Show && part.setting().spec.as_ref().is_some_and(|spec| patterns(spec).open(part.text()))
+    };
+    let (is_scope, is_start) = (|part| opens(part, |spec| &spec.scopes), |part| opens(part, |spec| &spec.record_start));
+    let has_scopes = lists.iter().any(|list| list.iter().filter(|&&part| is_scope(part)).count() > 1);
+    let role = |part: Record<'a>| match (is_scope(part), is_start(part)) {
+        (true, _) if has_scopes => Role::Opener,
+        (_, true) if !has_scopes => Role::Opener,
+        (true, _) => Role::Outsider,
+        _ if part.kind() == Kind::Exact => Role::Outsider,
+        _ => Role::Member,
+    };
+    let applies = lists.iter().flatten().any(|&part| is_start(part));
+    applies.then(|| lists.each_ref().map(|list| gather(list, |at| role(list[at]))))
 }
 
 enum Role {

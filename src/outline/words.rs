@@ -71,10 +71,6 @@ pub fn leads_with_address(text: &[u8]) -> bool {
     split(text).take(SUBJECT_WORDS).any(is_address)
 }
 
-pub fn leads_with_identifier(text: &[u8]) -> bool {
-    split(text).take(SUBJECT_WORDS).any(is_identifier)
-}
-
 /// What lines of one sort share: their first two words, or their label, apart from any values.
 pub fn sort_of(text: &[u8]) -> u64 {
     let mut words = split(text).map(|word| match word.iter().position(|byte| b":=".contains(byte)) {

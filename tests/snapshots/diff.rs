@@ -200,3 +200,112 @@ fn other_text_and_binary_data_get_a_line_diff() {
     let report = diff(&binary('a'), &binary('b'));
     assert!(report.contains("\n+ ") && report.len() < 400, "{report}");
 }
+
+#[test]
+fn json_is_compared_by_value_however_it_is_laid_out() {
+    let one = r#"{"peers": [{"name": "r1", "as": 64496, "uptime": 10}]}"#;
+    let two = r#"{"peers": [{"as": 64497, "name": "r2", "uptime": 5}, {"uptime": 70, "as": 64496, "name": "r1"}]}"#;
+    assert_says(&diff(one, two), [1, 0, 1, 0], &["ignored: uptime", "+ ", "r2"]);
+    assert_says(&diff(two, &two.replace("64496", "64499")), [1, 1, 0, 0], &["name: r1", "as: [64496 -> 64499"]);
+    assert_says(&diff(two, &two.replace("70", "3")), [1, 1, 0, 0], &["name: r1", "uptime: [70 -> 3"]);
+    for (old, new) in
+        [("1", r#""1""#), ("null", r#""""#), ("[1, 2]", "[2, 1]"), (r#""a b""#, r#""a  b""#), ("[]", "{}")]
+    {
+        let [old, new] = [old, new].map(|value| format!(r#"{{"name": "r1", "value": {value}}}"#));
+        assert_says(&diff(&old, &new), [1, 1, 0, 0], &["value"]);
+    }
+}
+
+#[test]
+fn xml_elements_match_by_their_names() {
+    let peer = |(address, state, seconds): (u8, &str, u8)| {
+        format!(
+            "<peer>\n<peer-address>192.0.2.{address}</peer-address>\n<state>{state}</state>\n\
+             <elapsed-time seconds=\"{seconds}\">0:{seconds}</elapsed-time>\n</peer>\n"
+        )
+    };
+    let old = format!("<bgp>\n{}</bgp>\n", [(1, "Established", 10), (2, "Established", 10)].map(peer).concat());
+    let new = format!("<bgp>\n{}</bgp>\n", [(2, "Idle", 40), (1, "Established", 40)].map(peer).concat());
+    assert_says(&diff(&old, &new), [1, 1, 0, 0], &["ignored: elapsed-time]", "192.0.2.2", "[Established -> Idle]"]);
+}
+
+#[test]
+fn device_output_within_json_stays_with_its_host() {
+    let results = |tables: [String; 2]| {
+        let result = |at: usize| serde_json::json!({"host": format!("sw{at}"), "command": "show mac address-table", "output": tables[at]});
+        serde_json::json!([result(0), result(1)]).to_string()
+    };
+    let report = diff(&results([mac_table(9), mac_table(8)]), &results([mac_table(8), mac_table(9)]));
+    let at = |phrase| report.find(phrase).expect(&report);
+    assert!(at("sw0") < at("\n- ") && at("\n- ") < at("sw1") && at("sw1") < at("\n+ "), "{report}");
+    assert_eq!(report.matches("0000.5e00.").count(), 2, "{report}");
+}
+
+#[test]
+fn a_spec_gives_the_key_and_the_volatile_fields() {
+    let site = Site::new();
+    std::fs::create_dir_all(site.folder.path().join("specs/acme")).unwrap();
+    site.write(
+        "specs/acme/fans.toml",
+        "commands = [\"show fans\"]\nkey = [\"Serial\"]\nvolatile = [\"Speed\", \"Inlet\"]\n",
+    );
+    site.write(
+        "old",
+        "Inlet: 21 C\n\nSlot   Serial   Speed\n----   ------   -----\n1      AAA      5000\n2      BBB      5100\n",
+    );
+    let new =
+        "Inlet: 23 C\n\nSlot   Serial   Speed\n----   ------   -----\n2      BBB      4900\n3      AAA      5050\n";
+    let report = lossy(&site.run(&["diff", "--specs", "specs", "--cmd", "show fans", "old", "-"], new).stdout);
+    assert_says(&report, [1, 1, 0, 0], &["ignored: Inlet, Speed]", "~ Serial AAA: Slot 1 -> 3"]);
+}
+
+#[test]
+fn rates_are_ignored_but_no_counter_beside_them() {
+    let port = |[rate, errors]: [u8; 2]| {
+        format!(
+            "Gi0/1 is up, line protocol is up\n  Last input 00:00:0{rate}, output 00:00:0{rate}, output hang never\n  \
+             5 minute output rate {rate}000 bits/sec, {rate} packets/sec\n  {errors} output errors, 0 collisions\n"
+        )
+    };
+    let report = |new| diff_with(&port([5, 0]), &port(new), Some("show interfaces"));
+    assert_says(&report([2, 0]), [1, 0, 0, 0], &["ignored: Last input"]);
+    assert_says(&report([2, 7]), [0, 1, 0, 0], &["[0 -> 7 (+7)] output errors"]);
+}
+
+#[test]
+fn rows_that_stay_text_take_their_timers_from_the_heading() {
+    let neighbours = |dead, up| {
+        let row = |n| format!("192.0.2.{n} 1 FULL/DR 00:00:{dead} Gi0/{n}\n    Neighbor is up for {up}\n");
+        format!("Neighbor ID Pri State Dead Time Interface\n{}{}", row(1), row(2))
+    };
+    assert_says(&diff(&neighbours(39, "1d02h"), &neighbours(31, "1d03h")), [2, 0, 0, 0], &["ignored: Dead Time"]);
+}
+
+#[test]
+fn an_address_is_never_taken_for_a_time() {
+    let table = |hop| {
+        format!(
+            "Network            Next Hop        Age\n2001:db8:1::/48    2001:2:{hop}::2   5\n2001:db8:2::/48    ::              5\n"
+        )
+    };
+    assert_says(&diff(&table(10), &table(20)), [1, 1, 0, 0], &[]);
+}
+
+#[test]
+fn a_capped_poll_keeps_the_fault_and_says_how_to_see_the_rest() {
+    let site = Site::new();
+    let ports = |crc_port: usize, mtu: &str| -> String {
+        (1..=200).map(|port| interface(port, "up", 44 * u64::from(port == crc_port)).replace("MTU 1500", mtu)).collect()
+    };
+    let poll = |input| site.text(&["--since", "sw1", "--max-tokens", "300"], input);
+    let first = poll(ports(0, "MTU 1500"));
+    let second = poll(ports(150, "MTU 9000"));
+    let ids = site.ids();
+    assert!(first.contains(&format!("; nterse store get {}]", ids[0])), "{first}");
+    assert_says(
+        &second,
+        [0, 200, 0, 0],
+        &["Ethernet1/150 is up", "44 (+44)] CRC", &format!("; nterse diff {} {}]", ids[0], ids[1])],
+    );
+    assert!([first, second].iter().all(|output| nterse::count_tokens(output.as_bytes()) <= 300));
+}
