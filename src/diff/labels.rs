@@ -59,7 +59,7 @@ pub fn before_colon(text: &[u8]) -> Option<&[u8]> {
 
 /// A hash of a line's label, or else of its first word. A count's label is the words after it.
 pub fn of_line(text: &[u8]) -> u64 {
-    match (before_colon(text), words::split(text).next()) {
+    match (before_colon(text).filter(|label| !label.contains(&b',')), words::split(text).next()) {
         (Some(label), _) => hash_all(words::split(label)),
         (None, Some(first)) if is_figure(first) => hash_all(words::split(text).filter(|word| !is_figure(word))),
         (None, first) => hash(first),

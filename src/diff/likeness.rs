@@ -24,26 +24,30 @@ pub enum Likeness {
     Wording,
     Name,
     Label,
+    /// All lines but the first, if that names nothing.
+    Body,
 }
 
 impl Likeness {
     /// From the strongest.
-    pub const ALL: [Likeness; 7] = {
+    pub const ALL: [Likeness; 8] = {
         use Likeness::*;
-        [Content, Key, Head, NameAndWording, Wording, Name, Label]
+        [Content, Key, Head, NameAndWording, Wording, Name, Label, Body]
     };
 
     /// Whether it counts only where no other record on either side shares it.
     pub fn must_be_unique(self) -> bool {
-        matches!(self, Likeness::Name | Likeness::Label)
+        matches!(self, Likeness::Name | Likeness::Label | Likeness::Body)
     }
 
     /// A hash that records share if they are alike in this way, or `None` if it does not apply.
     pub fn signature(self, record: Record, timers: &Timers, keys: &Keys) -> Option<u64> {
         let (text, form) = (record.text(), record.form());
         let wording = || hash_all(words::split(text).map(|word| if is_figure(word) { b"0" } else { word }));
+        // A sum, since the order of the lines is judged later.
+        let content = |from| record.lines().skip(from).fold(0, |sum, line| timers.steady(line).wrapping_add(sum));
         match self {
-            Likeness::Content => Some(record.lines().fold(0, |sum, line| timers.steady(line).wrapping_add(sum))),
+            Likeness::Content => Some(content(0)),
             Likeness::Key => keys.signature(record, timers).or_else(|| declared_key(record)),
             // A row may be text on the other side, or stand under other columns.
             Likeness::Head if record.is_row() => Some(timers.steady(record)),
@@ -58,6 +62,7 @@ impl Likeness {
             _ if form == Form::Verbatim => None,
             Likeness::Wording => (!record.has_parts()).then(wording),
             Likeness::Name => Some(name(text)),
+            Likeness::Body => (record.has_parts() && !has_digit(text)).then(|| content(1)),
         }
     }
 }
@@ -74,13 +79,13 @@ fn declared_key(record: Record) -> Option<u64> {
     values.iter().any(Option::is_some).then(|| hash((name(record.text()), values)))
 }
 
-/// A line's first identifier, or else its words up to a comma or a figure.
+/// A line's first identifier, or else its words up to a comma, a figure or `is`.
 fn name(text: &[u8]) -> u64 {
     let opening = words::split(text).take(NAME_WORDS);
     let address = opening.clone().take(3).find(|word| words::is_address(word));
     if let Some(identifier) = address.or_else(|| opening.clone().find(|word| is_identifier(word))) {
         return hash(bare(identifier));
     }
-    let last = opening.clone().position(|word| has_digit(word) || word.ends_with(b","));
+    let last = opening.clone().position(|word| has_digit(word) || word.ends_with(b",") || word == b"is");
     hash_all(opening.take(last.map_or(NAME_WORDS, |at| at + 1)).map(bare))
 }

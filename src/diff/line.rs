@@ -38,7 +38,7 @@ impl<'k> Lines<'k> {
     }
 
     pub fn compare(&mut self, old: Record, new: Record) -> Option<Change> {
-        let are_rows = old.is_row() && new.is_row();
+        let are_rows = old.is_row() && new.is_row() && !is_split_differently(old, new);
         if old.text() == new.text() && (!are_rows || old.setting().columns == new.setting().columns) {
             return None;
         }
@@ -87,6 +87,13 @@ impl<'k> Lines<'k> {
             self.ignored.push(name.to_str_lossy().into());
         }
     }
+}
+
+/// A wider value can change where one header is split into columns. Then only words can be compared.
+fn is_split_differently(old: Record, new: Record) -> bool {
+    let [old, new] = [old, new].map(|row| &row.setting().columns);
+    let [old_words, new_words] = [old, new].map(|columns| columns.iter().flat_map(|name| words::split(name)));
+    old != new && old_words.eq(new_words)
 }
 
 /// `Column old -> new; ...`

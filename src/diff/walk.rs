@@ -134,7 +134,7 @@ impl Walk<'_> {
         *total += count;
         let Some(first) = records.clone().next() else { return };
         let text = outline::encode(records, first.depth());
-        let mut lines = text.lines();
+        let mut lines = text.lines().filter(|line| !line.is_empty() || first.form() == Form::Verbatim);
         if let Some(header) = first.is_row().then(|| lines.next()).flatten()
             && std::mem::replace(shown_header, header.into()) != header
         {
