@@ -64,6 +64,13 @@ fn run_reports_a_command_that_cannot_start_as_a_shell_would() {
 }
 
 #[test]
+fn run_checks_its_options_before_the_command_starts() {
+    let refused =
+        nterse(&["run", "--follow", "--format", "csv", "--", "sh", "-c", "echo started >&2"]).assert().code(2);
+    assert!(!String::from_utf8_lossy(&refused.get_output().stderr).contains("started"));
+}
+
+#[test]
 fn run_writes_what_it_holds_and_dies_by_the_commands_signal() {
     let output = nterse(&["run", "--", "sh", "-c", "cat; kill -KILL $$"]).write_stdin(TABLE).output().unwrap();
     assert_eq!((output.stdout, output.status.signal()), (filtered(TABLE), Some(Signal::KILL.as_raw())));

@@ -27,11 +27,12 @@ impl Filter {
         self.flags.keep.check(&self.files)?;
         let can_join = matches!(self.flags.format, Format::Terse | Format::Json);
         anyhow::ensure!(can_join || self.files.len() < 2, "--format {} takes one input", self.flags.format);
+        let options = self.flags.options()?;
         let stdin = [PathBuf::from("-")];
         let mut code = ExitCode::SUCCESS;
         for path in if self.files.is_empty() { &stdin[..] } else { &self.files } {
             match open(path) {
-                Ok(input) => self.flags.filter(input).with_context(|| path.display().to_string())?,
+                Ok(input) => self.flags.filter(options.clone(), input).with_context(|| path.display().to_string())?,
                 // As with cat, one missing file does not hold up the others.
                 Err(error) => code = crate::complain(&error),
             }
@@ -62,11 +63,15 @@ pub struct FilterFlags {
 }
 
 impl FilterFlags {
-    /// Compacts `input` to standard output.
-    pub fn filter(&self, input: Box<dyn Read + Send>) -> Result<()> {
+    pub fn options(&self) -> Result<Options> {
         let options = Options { format: self.format, ..self.compact.options()? };
         let adds_text = self.follow || self.keep.is_wanted();
         anyhow::ensure!(self.format == Format::Terse || !adds_text, "--follow, --save and --since need --format terse");
+        Ok(options)
+    }
+
+    /// Compacts `input` to standard output.
+    pub fn filter(&self, options: Options, input: Box<dyn Read + Send>) -> Result<()> {
         // A template needs a command's whole output, however slowly it comes.
         let is_live = self.follow || (io::stdout().is_terminal() && options.textfsm.is_none());
         self.keep.around(options, input, self.follow, |options, input, out| {

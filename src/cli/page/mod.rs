@@ -51,8 +51,11 @@ impl Page {
         let shown = if from_stdin && pager::is_nested() {
             io::copy(&mut input, &mut pager).map(drop)
         } else {
-            feed(Compactor::new(&options, &mut pager).for_people(self.colours(on_terminal)), input, on_terminal)
-                .map(drop)
+            let (compactor, colours) = (Compactor::new(&options, &mut pager), self.colours(on_terminal));
+            let for_people = on_terminal || self.lessopen || colours;
+            // A template needs a command's whole output, however slowly it comes.
+            let is_live = on_terminal && options.textfsm.is_none();
+            feed(if for_people { compactor.for_people(colours) } else { compactor }, input, is_live).map(drop)
         };
         pager.close()?;
         shown.with_context(|| path.display().to_string())?;

@@ -30,6 +30,7 @@ impl Run {
     pub fn run(mut self) -> Result<ExitCode> {
         let compact = &mut self.flags.compact;
         compact.cmd = compact.cmd.take().or_else(|| hint::device_command(&self.command));
+        let options = self.flags.options()?;
 
         let program = &self.command[0];
         let child = match Command::new(program).args(&self.command[1..]).stdout(Stdio::piped()).spawn() {
@@ -40,11 +41,11 @@ impl Run {
             }
         };
         let (wrapped, output) = Wrapped::supervise(child)?;
-        let filtered = self.flags.filter(Box::new(output));
+        let filtered = self.flags.filter(options, Box::new(output));
         let status = wrapped.wait()?;
         match filtered {
             Err(error) if child::succeeded_or_lost_its_reader(status) => return Err(error),
-            Err(error) if !crate::is_closed_pipe(&error) => eprintln!("nterse: {error:#}"),
+            Err(error) if !crate::is_closed_pipe(&error) => _ = crate::complain(&error),
             _ => {}
         }
         Ok(end_like(status))
