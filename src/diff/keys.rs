@@ -145,7 +145,7 @@ fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
     }
     let block = samples[0].0;
     let rank = |line: Record| {
-        let label = labels::before_colon(line.text()).unwrap_or_default();
+        let label = labels::before_colon(line.text())?;
         let phrase = Phrase::new(label);
         let by_label = NAMES.split('|').position(|name| block.form() == Form::Tree && phrase.ends_with_any(name));
         let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(UNNAMED);

@@ -134,8 +134,13 @@ impl Walk<'_> {
         *total += count;
         let Some(first) = records.clone().next() else { return };
         let text = outline::encode(records, first.depth());
-        let mut lines = text.lines().filter(|line| !line.is_empty() || first.form() == Form::Verbatim);
-        if let Some(header) = first.is_row().then(|| lines.next()).flatten()
+        // A blank line in a banner leaves no text, but must show.
+        let text = if text.trim_ascii().is_empty() { b" ".to_vec() } else { text };
+        let mut lines = text.trim_end_with(|c| c == '\n').lines().peekable();
+        let is_header = |line: &&[u8]| {
+            first.is_row() && line.trim_start_with(|c| c == '"').starts_with(&first.setting().columns[0])
+        };
+        if let Some(header) = lines.next_if(is_header)
             && std::mem::replace(shown_header, header.into()) != header
         {
             self.write(CONTEXT, first, header);

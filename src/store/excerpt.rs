@@ -1,13 +1,16 @@
 //! Parts of an original: a range of lines, or the records that match a pattern.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 
+use bstr::ByteSlice;
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
 use crate::document::Kind;
+use crate::input::{Decoder, WINDOW_BYTES};
 use crate::options::Options;
-use crate::outline::{self, Outline, Record, parts};
+use crate::outline::{self, Outline, Record, parts, words};
 
 /// Which part of an original to fetch.
 #[derive(Clone, Debug)]
@@ -33,7 +36,10 @@ impl Excerpt {
     /// The whole records and rows in which a regular expression matches, with their headers, in compact form.
     pub fn matching(pattern: &str, ignore_case: bool) -> io::Result<Excerpt> {
         let syntax = syntax::Config::new().utf8(false).case_insensitive(ignore_case);
-        let regex = Regex::builder().syntax(syntax).build(pattern);
+        // Padding is gone from the lines, so it must go from a pattern that was copied from the original.
+        let mut unpadded: Vec<_> = pattern.chars().collect();
+        unpadded.dedup_by(|a, b| (*a, *b) == (' ', ' '));
+        let regex = Regex::builder().syntax(syntax).build_many(&[pattern, &String::from_iter(unpadded)]);
         let regex = regex.map_err(|e| invalid(e.syntax_error().map_or_else(|| e.to_string(), ToString::to_string)))?;
         Ok(Excerpt(Part::Matching(regex)))
     }
@@ -50,20 +56,28 @@ fn invalid(message: String) -> io::Error {
     io::Error::new(ErrorKind::InvalidInput, message)
 }
 
+/// UTF-16 cannot be cut at a line feed's byte, so it is decoded first.
 fn write_lines(mut raw: impl BufRead, first: u64, last: u64, out: &mut dyn Write) -> io::Result<bool> {
-    let (mut number, mut found) = (1, false);
-    while number <= last
+    let (number, mut found) = (Cell::new(1), false);
+    let mut write = |text: &[u8]| {
+        for part in text.lines_with_terminator() {
+            if (first..=last).contains(&number.get()) {
+                out.write_all(part)?;
+                found = true;
+            }
+            number.update(|number| number + u64::from(part.ends_with(b"\n")));
+        }
+        Ok(())
+    };
+    let mut decoder = Decoder::new(WINDOW_BYTES);
+    while number.get() <= last
         && let held @ [_, ..] = raw.fill_buf()?
     {
-        let newline = memchr::memchr(b'\n', held);
-        let length = newline.map_or(held.len(), |at| at + 1);
-        if number >= first {
-            out.write_all(&held[..length])?;
-            found = true;
-        }
-        number += u64::from(newline.is_some());
+        let length = held.len();
+        decoder.push(held, &mut write)?;
         raw.consume(length);
     }
+    decoder.flush(true, &mut write)?;
     Ok(found)
 }
 
@@ -99,10 +113,8 @@ fn select<'a>(records: &[Record<'a>], regex: &Regex, kept: &mut Vec<Record<'a>>)
     }
 }
 
-/// A row is tried as one line and cell by cell, so that `^down$` finds a cell.
+/// A line is tried as it is shown, with one space between its words, and cell by cell, so that
+/// `^down$` finds a cell.
 fn matches(line: Record, regex: &Regex) -> bool {
-    match line.kind() {
-        Kind::Row | Kind::Header => regex.is_match(&line.plain()) || line.cells().any(|cell| regex.is_match(cell)),
-        _ => regex.is_match(line.text()),
-    }
+    line.cells().any(|cell| regex.is_match(cell)) || regex.is_match(&bstr::join(" ", words::split(line.text())))
 }

@@ -134,6 +134,13 @@ fn a_route_that_moves_to_another_vrf_is_missing_from_one_and_new_in_the_other() 
 }
 
 #[test]
+fn a_block_whose_first_line_changes_state_is_the_same_block() {
+    let port =
+        |state| format!("admin state is {state}, Hardware: NVE\n  MTU 9216 bytes\nadmin group is red\n  Index 4\n");
+    assert_says(&diff(&port("up"), &port("down")), [1, 1, 0, 0], &["[up -> down]"]);
+}
+
+#[test]
 fn each_command_of_a_transcript_is_compared_with_itself() {
     let output = |host, version| format!("{host}#show version\nVersion {version}\nModel C9300\n");
     let report = diff(&(output("sw1", 16) + &output("sw2", 17)), &(output("sw2", 17) + &output("sw1", 17)));

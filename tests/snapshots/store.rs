@@ -49,6 +49,8 @@ pub fn fetches_lines(site: &Site) {
     {
         assert_eq!(site.text(&["store", "get", &id, "--lines", range], ""), lines);
     }
+    let utf16: Vec<u8> = "\u{feff}one\r\ntwo\r\nthree\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(site.text(&["store", "get", &site.save(&["--save"], utf16), "--lines", "2"], ""), "two\r\n");
     assert_eq!(site.run(&["store", "get", &id, "--lines", "5"], "").status.code(), Some(1));
     assert!(site.trouble(&["store", "get", &id, "--lines", "3-2"]).contains("7-20"));
 }
@@ -59,6 +61,11 @@ pub fn fetches_whole_rows_and_records(site: &Site) {
     let row = excerpt(&table, r"5e00\.2327");
     assert_eq!(row.lines().count(), 2, "{row}");
     assert!(row.contains("Mac Address") && row.contains("Gi1/0/23"), "{row}");
+
+    let padded = site.save(&["--save"], "Metric:     10\nHostname:   r1\n");
+    for pattern in ["Metric: 10", "Metric:     10", r"Metric:\s+10"] {
+        assert!(excerpt(&padded, pattern).contains("10"));
+    }
 
     let ports: String = (1..=4).map(|port| interface(port, "up", if port == 3 { 44 } else { 0 })).collect();
     let ports = site.save(&["--save"], ports);
