@@ -3,7 +3,7 @@ use std::process::{Command, Stdio};
 
 use nterse::{Compactor, Options};
 
-use crate::{compacted, nterse, table};
+use crate::{compacted, nterse, table, unspaced};
 
 /// The output when the input stalls after each part.
 fn stalled(parts: &[&str]) -> String {
@@ -19,7 +19,7 @@ fn stalled(parts: &[&str]) -> String {
 #[test]
 fn a_command_typed_at_a_prompt_stays_on_its_line() {
     let output = stalled(&["sw1#", "s", "h int", " status\r", "\n", &format!("{}sw1#", table())]);
-    assert_eq!(output, format!("sw1#sh int status\n{}sw1#", compacted(table())));
+    assert_eq!(unspaced(&output), format!("sw1#sh int status\n{}sw1#", compacted(table())));
 }
 
 #[test]
@@ -33,10 +33,13 @@ fn follow_writes_a_prompt_with_no_newline_while_the_input_is_open() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nterse"));
     let mut child = command.arg("--follow").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(format!("{}sw1#", table()).as_bytes()).unwrap();
-    let expected = format!("{}sw1#", compacted(table()));
-    let mut shown = vec![0; expected.len()];
-    child.stdout.as_mut().unwrap().read_exact(&mut shown).unwrap();
-    assert_eq!(String::from_utf8(shown).unwrap(), expected);
+    let mut shown = String::new();
+    while !shown.ends_with("sw1#") {
+        let mut byte = [0];
+        child.stdout.as_mut().unwrap().read_exact(&mut byte).unwrap();
+        shown.push(byte[0].into());
+    }
+    assert_eq!(unspaced(&shown), format!("{}sw1#", compacted(table())));
     assert!(child.wait().unwrap().success());
 }
 

@@ -28,6 +28,11 @@ fn compacted(input: impl AsRef<[u8]>) -> String {
     String::from_utf8(run(input).text).unwrap()
 }
 
+/// A blank line ends a table only where something follows it.
+fn unspaced(text: &str) -> String {
+    text.replace("\n\n", "\n")
+}
+
 /// The lines that `compact` stands for, with single spaces between their words and cells.
 fn expanded(compact: &str) -> Vec<String> {
     let mut plain = Vec::new();

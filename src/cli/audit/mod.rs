@@ -79,7 +79,8 @@ impl Audit {
         } else if text.len() > raw.len() || after > before {
             Some(format!("it grew from {} bytes and {before} tokens to {} and {after}", raw.len(), text.len()))
         } else if options.profile == Profile::Full && options.max_tokens.is_none() {
-            None // VERIFY
+            summary.verified += 1;
+            nterse::verify(&raw, &options).err().map(|error| format!("it did not come back: {error}"))
         } else {
             None
         };
