@@ -4,10 +4,9 @@ use std::io::{self, Write};
 
 use crate::fault;
 use crate::input::WINDOW_BYTES;
-use crate::notation;
 use crate::o200k::TokenCounter;
 use crate::options::Options;
-use crate::reader::{Piece, Reader, Section};
+use crate::reader::{Piece, Reader};
 use crate::reduce::budget::{Budget, Fitted};
 use crate::reduce::{Profiler, drop_zero_errors};
 use crate::render::{ForPeople, Formatter, Gate};
@@ -118,7 +117,7 @@ impl<W: Write> Output<W> {
         self.buffer = match (&self.formatter, self.budget.take()) {
             (Some(formatter), _) => formatter.finish()?,
             (None, None) => return Ok(()),
-            (None, Some(budget)) => match budget.finish(encode) {
+            (None, Some(budget)) => match budget.finish() {
                 Fitted::Whole(text) => text,
                 Fitted::Cut(text, omitted) => {
                     self.report.passed_through.clear();
@@ -159,10 +158,6 @@ impl<W: Write> Output<W> {
             dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
         }
     }
-}
-
-fn encode(sections: Vec<Section>) -> Vec<u8> {
-    notation::encode(sections.iter().map(|section| &section.document))
 }
 
 /// The result of [`compact`].

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use crate::document::{Document, Kind, Line};
 use crate::notation::Decoder;
-use crate::{plain, tree};
+use crate::{plain, prefix, tree};
 
 /// Lines are written in batches of this many, each with its own column widths.
 const BATCH_LINES: usize = 4096;
@@ -22,7 +22,12 @@ const MAX_TREE_BYTES: usize = 4 * tree::MAX_DOCUMENT_BYTES;
 /// assert_eq!(plain, b"runts:0\ngiants:0\n");
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub fn expand(mut compact: impl BufRead, out: impl Write) -> io::Result<()> {
+pub fn expand(compact: impl BufRead, out: impl Write) -> io::Result<()> {
+    unfold(compact, prefix::Restorer::new(out))
+}
+
+/// The same, but host prefixes stay said once, as the reader gives them.
+pub(crate) fn unfold(mut compact: impl BufRead, out: impl Write) -> io::Result<()> {
     let mut batch = Batch { document: Document::default(), seen: 0, in_tree: false, out };
     let (mut decoder, mut line, mut in_long_line) = (Decoder::default(), Vec::new(), false);
     let mut is_first = true;

@@ -15,6 +15,7 @@ mod o200k;
 mod options;
 mod outline;
 mod plain;
+mod prefix;
 mod reader;
 mod reduce;
 mod render;

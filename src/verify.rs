@@ -35,7 +35,7 @@ pub(crate) fn check(input: &[u8], compacted: &Compacted) -> io::Result<()> {
         return Ok(());
     }
     let mut expanded = Vec::new();
-    expand(&compacted.text[..], &mut expanded)?;
+    expand::unfold(&compacted.text[..], &mut expanded)?;
     compare(&with_trees_as_lines(&shown)?, &with_trees_as_lines(&expanded)?, &compacted.report.dropped)
 }
 

@@ -1,7 +1,6 @@
 //! Splits clean text into the output of single commands, and finds each one's spec.
 
 mod banner;
-mod hosts;
 mod prompt;
 mod shape;
 
@@ -59,7 +58,7 @@ impl Detector {
             if let Some(opener) = self.opener(line, end == clean.len()) {
                 let next = context.take().unwrap_or(at);
                 if next > start {
-                    self.push(&clean[start..body], &clean[body..next], &mut outputs);
+                    outputs.push(self.output(&clean[start..body], &clean[body..next]));
                 }
                 self.open(&opener);
                 (start, body) = (next, end);
@@ -72,7 +71,7 @@ impl Detector {
             }
         }
         if start < clean.len() {
-            self.push(&clean[start..body], &clean[body..], &mut outputs);
+            outputs.push(self.output(&clean[start..body], &clean[body..]));
         }
         outputs
     }
@@ -116,16 +115,6 @@ impl Detector {
             opener.host.clone_into(&mut self.host);
         }
         (self.spec, self.seen) = (None, None);
-    }
-
-    /// Adds one command's output, or one for each host that it came from.
-    fn push<'a>(&mut self, opening: &'a [u8], body: &'a [u8], outputs: &mut Vec<Output<'a>>) {
-        let runs = hosts::runs(body);
-        outputs.push(self.output(opening, runs[0]));
-        for run in &runs[1..] {
-            self.open(&Opener::default());
-            outputs.push(self.output(b"", run));
-        }
     }
 
     fn output<'a>(&mut self, opening: &'a [u8], body: &'a [u8]) -> Output<'a> {

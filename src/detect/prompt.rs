@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::input::pager;
+use crate::prefix;
 
 /// No prompt is longer, up to its `#` or `>`.
 const MOST_PROMPT_BYTES: usize = 96;
@@ -57,6 +58,7 @@ pub fn opener(line: &[u8]) -> Option<Opener<'_>> {
 pub fn is_divider(line: &[u8]) -> bool {
     (line.ends_with(b" >>") && line.contains_str(" | rc="))
         || (line.starts_with(b"==> ") && line.ends_with(b" <=="))
+        || prefix::is_marker(line)
         || is_hang_up(line)
         || pager::is_alone(line)
 }

@@ -15,7 +15,8 @@ pub fn shape(line: &[u8]) -> u64 {
     if is_address(first) || (is_flag(first) && (is_address(second) || (is_flag(second) && is_address(third)))) {
         ADDRESS
     } else if !has_digit(first) {
-        hash(first)
+        // `Name: a` and `Name b` are labels with values, but `Port state is up` starts a sentence.
+        hash((first, Some(second).filter(|_| third != b" " && !first.ends_with(b":") && !has_digit(second))))
     } else {
         hash(Some(second).filter(|second| !has_digit(second)))
     }

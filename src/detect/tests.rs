@@ -101,10 +101,3 @@ fn context_lines_and_timestamps_go_with_the_prompt() {
     let opening = "{master:0}\nnoc@ex1> show arp\nTue Mar 11 09:42:55.871 UTC\n";
     assert_eq!(split(None, &format!("a\n{opening}b\n")), [["", "", "a\n"], [opening, "show arp", "b\n"]]);
 }
-
-#[test]
-fn each_host_of_a_parallel_run_is_an_output() {
-    let (first, second) = ("sw1: a\nsw1: \nsw1: b\n", "sw2: a\nsw2:\nsw2: c\n");
-    assert_eq!(split(Some("hint"), &[first, second].concat()), [["", "hint", first], ["", "hint", second]]);
-    assert_eq!(split(None, &"name: a\nstate: up\n".repeat(3)).len(), 1);
-}

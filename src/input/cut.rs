@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::binary::any;
 use super::terminal;
-use crate::detect;
+use crate::{detect, prefix};
 
 /// How many of a window's first record starts may set the pattern for the rest.
 const MOST_PATTERNS: usize = 64;
@@ -16,6 +16,8 @@ const PATTERN_BYTES: usize = 16 * 1024;
 const CONTEXT_BYTES: usize = 1024;
 /// How many of its last are compared with them.
 const MOST_CANDIDATES: usize = 256;
+/// So many lines with a `host: ` prefix show that all have one.
+const PREFIXED_LINES: usize = 32;
 /// A gap this wide after a row's flags is a blank first cell, so the row goes on from the one above.
 const BLANK_CELL: &[u8] = b"            ";
 const FLAG_COLUMNS: usize = 6;
@@ -25,11 +27,15 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let line_end = terminal::line_end(held);
     let whole = &held[..=held.rfind_byte(line_end)?];
     let (half, dirty) = (held.len() / 2, any(whole, |byte| matches!(byte, 0x08 | 0x1B)));
+    let last_hosts: Vec<_> =
+        whole.lines().rev().take(PREFIXED_LINES).map(|line| Some(prefix::split(line)?.0)).collect();
+    let has_prefixes = last_hosts.iter().all(Option::is_some) && last_hosts.windows(2).any(|pair| pair[0] == pair[1]);
     let mut starts = Vec::new();
     let mut last_prompt = None;
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
     let is_needed = |(at, _): &(usize, _)| *at < PATTERN_BYTES || at + CONTEXT_BYTES >= half;
     for (at, raw) in detect::lines_outside_banners(whole).filter(is_needed) {
+        let (_, raw) = prefix::split(raw).filter(|_| has_prefixes).unwrap_or((b"", raw));
         let raw = raw.trim_ascii_end();
         let line = match dirty {
             true => terminal::clean(raw).unwrap_or_default(),
@@ -105,6 +111,7 @@ mod tests {
         assert_cuts_before("Vlan", "", "Vlan N\n\nPort   State\n----   -----\nGi0/N  up\n\n");
         assert_cuts_before("long", "", "long-name-N.example.net\n      Gi0/N   120   R\n");
         assert_cuts_before(" *> ", "", " *>  192.0.2.N/32  198.51.100.1\n *                 198.51.100.2\n");
+        assert_cuts_before("sw1: Eth", "", "sw1: Eth1/N is up\nsw1:   MTU 1500\nsw1:   0 errors\n");
         assert_cuts_before("sw1#", "", "sw1#show vlan N\n\nfirst\n\nsecond\n");
     }
 }

@@ -12,6 +12,7 @@ use std::io;
 use bstr::ByteSlice;
 
 pub use self::decode::Decoder;
+use crate::prefix;
 use crate::report::PassedThrough;
 
 /// The most text that is held and compacted at once, and so the longest line.
@@ -19,7 +20,7 @@ pub const WINDOW_BYTES: usize = 256 * 1024;
 
 pub enum Window<'a> {
     /// Whole lines, unless the input ended inside the last. `clean` is `raw` as a terminal would
-    /// show it, with LF line ends.
+    /// show it, with LF line ends and any host prefixes said once.
     Text { raw: &'a [u8], clean: &'a [u8] },
     /// A clean line that a stall interrupted, as far as it has come, and the part of it to write.
     Live { line: &'a [u8], unseen: &'a [u8] },
@@ -115,7 +116,7 @@ impl Windows {
         let raw = &self.held[..end];
         match terminal::clean(raw) {
             _ if raw.is_empty() => {}
-            Some(clean) => emit(Window::Text { raw, clean: &clean })?,
+            Some(clean) => emit(Window::Text { raw, clean: prefix::hoist(&clean).as_deref().unwrap_or(&clean) })?,
             None => emit(Window::Opaque(raw, PassedThrough::OverLimit))?,
         }
         self.held.drain(..end);

@@ -80,13 +80,13 @@ fn an_outlier_survives_and_the_rest_fill_in_order() {
 
 #[test]
 fn a_fault_stays_under_its_own_interface_wherever_the_windows_fall() {
-    for (faulty, gap) in [(11_999, "\n"), (7_000, "")] {
-        let lines = expanded(&capped(interfaces(12_000, faulty, gap), 200));
+    for (faulty, gap) in [(3999, "\n"), (2700, "")] {
+        let lines = expanded(&capped(interfaces(4000, faulty, gap), 200));
         let fault = lines.iter().position(|line| line.contains("44 CRC")).expect("the fault is kept");
         let above = |start: &[&str]| lines[..fault].iter().rfind(|line| start.iter().any(|it| line.starts_with(it)));
         assert_eq!(above(&["Ethernet"]), Some(&format!("Ethernet1/{faulty} is up")));
         assert_eq!(above(&["RX", "TX"]).unwrap(), "RX");
-        assert!(lines.last().unwrap().contains(" of 12000 records"), "{lines:?}");
+        assert!(lines.last().unwrap().contains(" of 4000 records"), "{lines:?}");
     }
 }
 
@@ -123,4 +123,26 @@ fn the_marker_says_how_to_fetch_the_rest_and_the_report_agrees() {
     let result = nterse::compact(ports(500, |_| ("up", 0, 1500)).as_bytes(), &options).unwrap();
     let Some(Dropped::Omitted(what)) = result.report.dropped.last() else { panic!("{:?}", result.report) };
     assert!(result.text.ends_with(format!("[omitted: {what}; nterse store get 7]\n").as_bytes()));
+}
+
+#[test]
+fn output_within_an_ansible_result_keeps_its_host() {
+    let result = |host: usize| {
+        let output = ports(40, |port| ("up", usize::from((host, port) == (17, 30)) * 44, 1500));
+        format!("sw{host} | SUCCESS => {:#}\n", serde_json::json!({"changed": false, "stdout": [output]}))
+    };
+    let text = capped((0..30).map(result).collect::<String>(), 200);
+    let (above, below) = text.split_once("Eth1/30").expect("the fault is kept");
+    assert!(above.lines().rfind(|line| line.contains("SUCCESS")).unwrap().starts_with("sw17 "), "{text}");
+    assert!(below.contains("[json end]"), "{text}");
+}
+
+#[test]
+fn a_record_shown_in_part_is_not_said_to_lack_the_rest() {
+    let record =
+        |port| format!("Ethernet{port} is down\n  Description: rack {port}\n  MTU 1500\n  {} packets\n", port * 7919);
+    for cap in (150..400).step_by(50) {
+        let text = capped((0..30).map(record).collect::<String>(), cap);
+        assert!(!text.contains("lacks"), "{text}");
+    }
 }

@@ -38,7 +38,7 @@ fn expanded(compact: &str) -> Vec<String> {
     let mut plain = Vec::new();
     nterse::expand(compact.as_bytes(), &mut plain).unwrap();
     let squeezed = |line: &str| line.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-    String::from_utf8(plain).unwrap().lines().map(squeezed).collect()
+    String::from_utf8(plain).unwrap().lines().map(squeezed).filter(|line| !line.is_empty()).collect()
 }
 
 fn nterse(arguments: &[&str]) -> assert_cmd::Command {

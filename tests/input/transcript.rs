@@ -15,9 +15,10 @@ fn each_host_of_a_parallel_run_keeps_its_rows() {
     let prefixed = |host: &str| table().lines().map(|line| format!("{host}: {line}\n")).collect::<String>();
     let input = prefixed("sw1") + &prefixed("sw2");
     let output = compacted(&input);
-    assert!(output.len() < input.len() * 3 / 4, "{output}");
-    let faulty: Vec<_> = expanded(&output).into_iter().filter(|line| line.contains("err-disabled")).collect();
-    assert!(faulty[0].starts_with("sw1: Gi1/0/2") && faulty[1].starts_with("sw2: Gi1/0/2"), "{output}");
+    let one = compacted(table());
+    assert_eq!(unspaced(&output), format!("[prefix sw1:]\n{one}[prefix sw2:]\n{one}[prefix end]\n"));
+    assert_eq!(expanded(&output), expanded(&input));
+    nterse::verify(input.as_bytes(), &nterse::Options::default()).unwrap();
 }
 
 #[test]

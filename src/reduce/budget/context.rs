@@ -6,6 +6,7 @@ use crate::detect;
 use crate::document::{Document, Kind, Line};
 use crate::outline::words::hash;
 use crate::reduce::health;
+use crate::tree;
 
 /// A line with more than this under it holds records rather than being one.
 const MOST_RECORD_LINES: usize = 128;
@@ -23,12 +24,16 @@ const SCOPES: [&[&str]; 3] = [
 pub struct Place {
     /// The line that it must not appear without.
     pub needs: Option<u64>,
+    /// A closing note appears if any line does from this one up to itself.
+    pub covers: Option<u64>,
     pub role: Role,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// A prompt, a header, or a line that holds many records.
+    /// A prompt, or the like for a document.
+    Opening,
+    /// A header, a note, or a line that holds many records.
     Frame,
     RecordStart,
     InRecord,
@@ -37,7 +42,10 @@ pub enum Role {
 /// The lines that are still open in one command's output.
 #[derive(Default)]
 pub struct Context {
+    first: u64,
     prompt: Option<u64>,
+    /// The note that opened the JSON or XML document, within which sections are only nested lines.
+    tree: Option<u64>,
     scopes: [Option<u64>; SCOPES.len()],
     /// For each open level, the latest run of unlike siblings. A line like an earlier one starts
     /// the next record, and replaces the run from there on.
@@ -56,22 +64,29 @@ struct Open {
 impl Context {
     /// The places of `document`'s lines, whose serial numbers start at `first`.
     pub fn place(&mut self, document: &Document, continued: bool, first: u64) -> Vec<Place> {
-        if !continued {
-            *self = Context::default();
+        let opens_tree = |index: usize| {
+            let note = document.lines.get(index).filter(|line| line.kind == Kind::Note);
+            note.is_some_and(|note| tree::Opening::parse(document.text(note)).is_some())
+        };
+        let mut in_opening = !continued && (self.tree.is_none() || opens_tree(0) || opens_tree(1));
+        if in_opening {
+            *self = Context { first, ..Context::default() };
         }
         self.record_level = None;
         let levels: Vec<_> = document.lines.iter().map(|line| level(document, line)).collect();
-        let mut in_opening = !continued;
         let places = document.lines.iter().enumerate().map(|(index, line)| {
             let serial = first + index as u64;
             let is_opening = |text| detect::is_prompt(text) || detect::is_divider(text) || detect::is_context(text);
-            in_opening &= line.kind == Kind::Exact && is_opening(document.text(line).trim_ascii());
-            if in_opening {
-                return Place { needs: self.prompt.replace(serial), role: Role::Frame };
-            } else if line.kind == Kind::Note
-                || (line.kind == Kind::Exact && health::is_device_error(document.text(line)))
-            {
-                return Place { needs: self.prompt, role: Role::Frame };
+            in_opening &=
+                line.kind == Kind::Exact && (is_opening(document.text(line).trim_ascii()) || opens_tree(index + 1));
+            if in_opening || opens_tree(index) {
+                self.tree = self.tree.or(opens_tree(index).then_some(serial));
+                return Place { needs: self.prompt.replace(serial), covers: None, role: Role::Opening };
+            } else if line.kind == Kind::Note {
+                let tree = self.tree.take_if(|_| tree::is_end_note(document.text(line)));
+                return Place { needs: None, covers: tree.or(Some(self.first)), role: Role::Frame };
+            } else if line.kind == Kind::Exact && health::is_device_error(document.text(line)) {
+                return Place { needs: self.prompt, covers: None, role: Role::Frame };
             }
             let below =
                 levels[index + 1..].iter().take(MOST_RECORD_LINES + 1).take_while(|&&next| next > levels[index]);
@@ -94,7 +109,7 @@ impl Context {
             self.scopes[rank] = Some(serial);
             self.open.clear();
             self.record_level = Some(level);
-            return Place { needs, role: Role::RecordStart };
+            return Place { needs, covers: None, role: Role::RecordStart };
         }
         let shape = shape(document, line);
         self.open.truncate(self.open.partition_point(|open| open.level <= level));
@@ -123,7 +138,7 @@ impl Context {
         if role != Role::InRecord {
             self.record_level = (role == Role::RecordStart).then_some(level);
         }
-        Place { needs, role }
+        Place { needs, covers: None, role }
     }
 
     fn innermost_scope(&self) -> Option<u64> {
@@ -131,7 +146,7 @@ impl Context {
     }
 
     fn scope_rank(&self, document: &Document, line: &Line) -> Option<usize> {
-        let text = (line.kind == Kind::Text).then(|| document.text(line))?;
+        let text = (line.kind == Kind::Text && self.tree.is_none()).then(|| document.text(line))?;
         let is_title =
             line.depth == 0 && (line.after_gap || self.open.is_empty() || text.starts_with(b"Routing Table"));
         let outermost = if is_title { 0 } else { SCOPES.len() - 1 };
@@ -143,7 +158,7 @@ impl Context {
 fn level(document: &Document, line: &Line) -> usize {
     match line.kind {
         Kind::Row => 2 * usize::from(line.depth) + 1,
-        Kind::Exact => 2 * document.text(line).find_not_byteset(" \t").unwrap_or(0),
+        Kind::Exact => 2 * (usize::from(line.depth) + document.text(line).find_not_byteset(" \t").unwrap_or(0)),
         _ => 2 * usize::from(line.depth),
     }
 }

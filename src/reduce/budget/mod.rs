@@ -10,8 +10,9 @@ use self::pool::{Counts, Pool, Rank};
 use crate::document::{Document, Kind};
 use crate::o200k::count_tokens;
 use crate::options::Options;
-use crate::reader::{Piece, Section};
+use crate::reader::Piece;
 use crate::report::PassedThrough;
+use crate::{fault, notation};
 
 /// The memory for candidate lines: this much for each token of the cap, between these bounds.
 /// It is generous because folding can put many lines in few tokens.
@@ -76,7 +77,9 @@ impl Budget {
     /// Takes a piece's lines as candidates, in case the whole does not fit.
     pub fn consider(&mut self, piece: &Piece) {
         match piece {
-            Piece::Parsed { sections, .. } => sections.iter().for_each(|section| self.pool.add(section)),
+            Piece::Parsed { sections, .. } => {
+                sections.iter().for_each(|section| self.pool.add(&section.document, section.continued))
+            }
             Piece::Opaque(bytes, PassedThrough::Binary) => self.binary_bytes += bytes.len(),
             Piece::Opaque(text, _) => self.consider_unparsed(text),
         }
@@ -92,25 +95,23 @@ impl Budget {
                 document.push_text(Kind::Exact, 0, &std::mem::take(&mut self.unparsed));
             }
         }
-        self.pool.add(&Section { command: None, spec: None, continued: true, document });
+        self.pool.add(&document, true);
     }
 
-    /// The most that fits. `render` writes sections as the output's format has them.
-    pub fn finish(mut self, mut render: impl FnMut(Vec<Section>) -> Vec<u8>) -> Fitted {
+    /// The most that fits.
+    pub fn finish(mut self) -> Fitted {
         if let Some(whole) = self.whole.take().filter(|whole| fits(whole, self.cap)) {
             return Fitted::Whole(whole);
         }
         self.consider_unparsed(b"\n");
-        let mut attempt = |ranks: &[Rank], with_hint: bool| {
-            let (mut sections, shown) = self.pool.select(ranks);
+        let attempt = |ranks: &[Rank], with_hint: bool| {
+            let (mut documents, shown) = self.pool.select(ranks);
             let omitted = self.omitted(shown);
             let hint = self.fetch_hint.as_deref().unwrap_or("rerun without --max-tokens");
             let marker =
                 if with_hint { format!("[omitted: {omitted}; {hint}]") } else { format!("[omitted: {omitted}]") };
-            let mut document = Document::default();
-            document.push_text(Kind::Note, 0, marker.as_bytes());
-            sections.push(Section { command: None, spec: None, continued: false, document });
-            let text = render(sections);
+            documents.push_mut(Document::default()).push_text(Kind::Note, 0, marker.as_bytes());
+            let text = fault::contain(|| notation::encode(&documents))?;
             fits(&text, self.cap).then_some((text, omitted))
         };
         let Some(mut best) = attempt(&[], true) else {
@@ -134,11 +135,12 @@ impl Budget {
     fn omitted(&self, shown: Counts) -> String {
         let seen = self.pool.seen;
         let (records, faults) = (seen.records - shown.records, seen.faults - shown.faults);
+        let lines = if faults == 1 { "line" } else { "lines" };
         let parts = [
             (records > 0).then(|| format!("{records} of {} records", seen.records)),
             (shown.partial > 0)
                 .then(|| format!("parts of {}{}", shown.partial, if records > 0 { " more" } else { " records" })),
-            (faults > 0).then(|| format!("{faults} unhealthy lines among them")),
+            (faults > 0).then(|| format!("{faults} unhealthy {lines} among them")),
             (self.binary_bytes > 0).then(|| format!("{} bytes of binary data", self.binary_bytes)),
         ];
         let parts: Vec<_> = parts.into_iter().flatten().collect();

@@ -6,7 +6,7 @@ use crate::outline::words::{hash, hash_all};
 use crate::scan;
 
 /// A field with fewer values has no norm.
-const FEWEST_VALUES: u32 = 8;
+const FEWEST_VALUES: u32 = 16;
 /// A value is rare if at most one in this many is like it.
 const RARE: u32 = 50;
 /// Rare values stand out if, all together, they are at most one in this many. Names never do.

@@ -7,7 +7,6 @@ use super::context::{Context, Role};
 use super::outliers;
 use crate::document::{Document, Kind, Line};
 use crate::outline::words::{hash, hash_all};
-use crate::reader::Section;
 use crate::reduce::health::{self, Severity};
 
 /// How many faults of one kind, and outliers in one field, come before the rest of them.
@@ -20,8 +19,7 @@ const LINE_OVERHEAD: usize = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Tier {
-    /// A device error, or a note of ours.
-    Message,
+    DeviceError,
     /// Kinds take turns, so that a thousand dead ports don't crowd out the one with CRC errors.
     Fault(u32),
     Outlier(u32),
@@ -40,6 +38,7 @@ pub struct Rank(Tier, u64);
 struct Item {
     serial: u64,
     needs: Option<u64>,
+    covers: Option<u64>,
     rank: Rank,
     section: u64,
     /// The lines in its record, or 0 if it is in none.
@@ -66,8 +65,8 @@ pub struct Pool {
     document: Document,
     items: Vec<Item>,
     bytes: usize,
-    /// What each section says of itself, with no lines.
-    sections: Vec<(u64, Section)>,
+    /// Each section's first line, and whether its tables are strict.
+    sections: Vec<(u64, bool)>,
     context: Context,
     kinds: HashMap<u64, u32>,
     /// Nothing ranked after this can be shown, since lines before it were let go.
@@ -91,22 +90,26 @@ impl Pool {
         }
     }
 
-    pub fn add(&mut self, section: &Section) {
-        let (document, first) = (&section.document, self.seen.lines as u64);
+    pub fn add(&mut self, document: &Document, continued: bool) {
+        let first = self.seen.lines as u64;
         if document.lines.is_empty() {
             return;
         }
-        if !section.continued || self.sections.is_empty() {
-            self.sections.push((first, without_lines(section)));
+        if !continued || self.sections.is_empty() {
+            self.sections.push((first, document.strict_tables));
         }
-        let places = self.context.place(document, section.continued, first);
+        let places = self.context.place(document, continued, first);
         let mut tiers = self.tiers(document);
         let mut start = 0;
         for record in places.chunk_by(|_, next| next.role == Role::InRecord) {
-            let is_record = record[0].role != Role::Frame;
+            let is_record = matches!(record[0].role, Role::RecordStart | Role::InRecord);
             let tiers = &mut tiers[start..start + record.len()];
+            if record[0].role == Role::Opening && !health::is_device_error(document.text(&document.lines[start])) {
+                // A command may name a fault without there being one.
+                tiers[0] = Tier::Frame;
+            }
             let rest = match tiers.iter().min() {
-                _ if !is_record && !document.lines[start].reminder => Tier::Frame,
+                _ if !is_record && !document.lines[start].reminder && record[0].covers.is_none() => Tier::Frame,
                 Some(&best) if best < Tier::Frame => Tier::Detail,
                 best => best.copied().unwrap_or(Tier::Plain),
             };
@@ -116,6 +119,7 @@ impl Pool {
                 self.items.push(Item {
                     serial: first + index as u64,
                     needs: place.needs,
+                    covers: place.covers,
                     rank: Rank(tier.min(rest), first + start as u64),
                     section: self.sections.last().map_or(0, |(id, _)| *id),
                     record_lines: if is_record { record.len() } else { 0 },
@@ -145,31 +149,35 @@ impl Pool {
     }
 
     /// The lines of `ranks`, which are sorted, with the lines that they need.
-    pub fn select(&self, ranks: &[Rank]) -> (Vec<Section>, Counts) {
+    pub fn select(&self, ranks: &[Rank]) -> (Vec<Document>, Counts) {
         let kept = self.kept(|item| ranks.binary_search(&item.rank).is_ok());
-        let mut sections = Vec::new();
-        for lines in kept.chunk_by(|&a, &b| self.items[a].section == self.items[b].section) {
-            let index = self.sections.partition_point(|(id, _)| *id < self.items[lines[0]].section);
-            let mut section = without_lines(&self.sections[index].1);
-            let mut header: Option<&Line> = None;
-            for line in lines.iter().map(|&index| &self.document.lines[index]) {
-                let is_open = |open: &Line| line.reminder && self.document.cells(open).eq(self.document.cells(line));
-                if !header.is_some_and(is_open) {
-                    section.document.push_from(&self.document, line).reminder = false;
-                }
-                header = if line.kind == Kind::Row { header } else { line.in_table().then_some(line) };
+        let mut counts = Counts { lines: kept.len(), ..Counts::default() };
+        let mut documents: Vec<Document> = Vec::new();
+        let (mut open_section, mut open_header) = (None, None);
+        for record in kept.chunk_by(|&a, &b| self.items[a].rank.1 == self.items[b].rank.1) {
+            let (first, items) = (&self.items[record[0]], record.iter().map(|&index| &self.items[index]));
+            let is_partial = record.len() < first.record_lines || items.clone().any(|item| item.is_clipped);
+            counts.records += usize::from(first.record_lines > 0);
+            counts.partial += usize::from(is_partial);
+            counts.faults += items.filter(|item| item.is_fault).count();
+            if open_section.replace(first.section) != Some(first.section) {
+                let index = self.sections.partition_point(|(id, _)| *id < first.section);
+                documents.push_mut(Document::default()).strict_tables = self.sections[index].1;
+                open_header = None;
             }
-            sections.push(section);
+            let Some(document) = documents.last_mut() else { continue };
+            for line in record.iter().map(|&index| &self.document.lines[index]) {
+                let is_open = |open| line.reminder && self.document.cells(open).eq(self.document.cells(line));
+                if is_partial && line.kind == Kind::Text {
+                    // Folded with whole records, it would be said to lack the lines that were omitted.
+                    document.push_text(Kind::Exact, line.depth, self.document.text(line));
+                } else if !open_header.is_some_and(is_open) {
+                    document.push_from(&self.document, line).reminder = false;
+                }
+                open_header = if line.kind == Kind::Row { open_header } else { line.in_table().then_some(line) };
+            }
         }
-        let items: Vec<_> = kept.iter().map(|&index| &self.items[index]).collect();
-        let faults = items.iter().filter(|item| item.is_fault).count();
-        let mut counts = Counts { lines: items.len(), faults, ..Counts::default() };
-        for record in items.chunk_by(|a, b| a.rank.1 == b.rank.1).filter(|record| record[0].record_lines > 0) {
-            counts.records += 1;
-            counts.partial +=
-                usize::from(record.len() < record[0].record_lines || record.iter().any(|item| item.is_clipped));
-        }
-        (sections, counts)
+        (documents, counts)
     }
 
     /// Each line's tier by its own content.
@@ -179,12 +187,12 @@ impl Pool {
             if line.kind == Kind::Header {
                 columns = document.cells(line).map(|name| (hash(name), health::Column::new(name))).collect();
             }
-            let mut tier = if line.kind == Kind::Note { Tier::Message } else { Tier::Plain };
+            let mut tier = Tier::Plain;
             let mut weigh = |field: u64, text: &[u8], findings: Vec<health::Finding>| {
                 for finding in findings {
                     let words = text[finding.range].split(u8::is_ascii_digit).filter(|part| !part.is_empty());
                     tier = tier.min(match finding.severity {
-                        Severity::DeviceError => Tier::Message,
+                        Severity::DeviceError => Tier::DeviceError,
                         Severity::Notice => Tier::Notice,
                         Severity::Fault => self
                             .turn(hash((field, hash_all(words))), FIRST_FAULTS)
@@ -246,7 +254,14 @@ impl Pool {
                 keep[self.items[..index].partition_point(|item| item.serial < needs)] = true;
             }
         }
-        (0..keep.len()).filter(|&index| keep[index]).collect()
+        let mut kept: Vec<usize> = Vec::new();
+        for (index, item) in self.items.iter().enumerate() {
+            let is_covered = |first| kept.last().is_some_and(|&last| self.items[last].serial >= first);
+            if keep[index] || item.covers.is_some_and(is_covered) {
+                kept.push(index);
+            }
+        }
+        kept
     }
 
     /// Lets the least important lines go.
@@ -274,10 +289,4 @@ impl Pool {
         // Counting from the limit, not from what is really left, keeps pruning rare.
         self.bytes = self.most_bytes;
     }
-}
-
-fn without_lines(section: &Section) -> Section {
-    let mut document = Document::default();
-    document.strict_tables = section.document.strict_tables;
-    Section { command: section.command.clone(), spec: section.spec.clone(), continued: false, document }
 }
