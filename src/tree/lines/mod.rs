@@ -2,6 +2,7 @@
 
 mod note;
 mod path;
+mod pattern;
 mod read;
 mod scalar;
 mod table;
@@ -15,6 +16,8 @@ pub use write::write;
 
 /// Opens the exact lines of a string, which follow one level deeper.
 const EXACT_MARKER: &str = "|";
+/// Opens a list of strings that follow the pattern after it.
+const PATTERN_MARKER: &str = "|each ";
 /// Opens device output that was one string.
 pub const TEXT_MARKER: &str = "|text";
 /// Opens device output that was a list of lines.

@@ -4,7 +4,9 @@ use bstr::ByteSlice;
 
 use super::note::{Form, Opening};
 use super::scalar::{Spelling, unquote};
-use super::{EXACT_MARKER, LINES_MARKER, MIRROR_MARKER, MIRRORS, TEXT_MARKER, path, table, wrapper};
+use super::{
+    EXACT_MARKER, LINES_MARKER, MIRROR_MARKER, MIRRORS, PATTERN_MARKER, TEXT_MARKER, path, pattern, table, wrapper,
+};
 use crate::document::{Document, Kind, Line};
 use crate::tree::value::{MAX_DEPTH, Member, TEXT_KEY, Value};
 
@@ -119,15 +121,22 @@ impl<'d> Reader<'d, '_> {
         let lines = &lines[..lines.iter().take_while(|line| line.depth >= below).count()];
         self.next += lines.len();
         let device_text = || (self.plain)(lines, below).trim_ascii_end().to_str_lossy().into_owned();
-        match text {
-            TEXT_MARKER => Some(Value::string(device_text())),
-            LINES_MARKER => split_lines(&Value::string(device_text())),
-            _ => {
-                let exact = |line: &Line| {
-                    let words = (!line.in_table()).then(|| self.document.text(line))?.to_str().ok()?;
-                    Some(" ".repeat(usize::from(line.depth - below)) + &unquote(words)?)
+        let words = |line: &Line| (!line.in_table()).then(|| self.document.text(line))?.to_str().ok();
+        let data = lines.iter().filter(|line| line.kind != Kind::Note);
+        match (text, text.strip_prefix(PATTERN_MARKER)) {
+            (TEXT_MARKER, _) => Some(Value::string(device_text())),
+            (LINES_MARKER, _) => split_lines(&Value::string(device_text())),
+            (_, Some(pattern)) => {
+                let item = |line: &'d str| {
+                    line.strip_prefix("- ")
+                        .map(Value::string)
+                        .or_else(|| pattern::fill(pattern, line).map(Value::string))
                 };
-                Some(Value::string(lines.iter().map(exact).collect::<Option<Vec<_>>>()?.join("\n")))
+                data.map(|line| item(words(line)?)).collect::<Option<_>>().map(Value::List)
+            }
+            _ => {
+                let exact = |line: &Line| Some(" ".repeat(usize::from(line.depth - below)) + &unquote(words(line)?)?);
+                Some(Value::string(data.map(exact).collect::<Option<Vec<_>>>()?.join("\n")))
             }
         }
     }

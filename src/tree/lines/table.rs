@@ -10,10 +10,15 @@ use crate::tree::value::{MAX_DEPTH, Member, TEXT_KEY, Value, is_literal};
 
 /// Wider objects are written as lines.
 const MAX_COLUMNS: usize = 256;
+/// With more columns for each row, labelled lines are easier to read.
+const COLUMNS_PER_ROW: usize = 10;
+/// A header spells out a parent's path for each of its children, and nested lines do so once. Each row
+/// pays for this much of that.
+const PATH_BYTES_PER_ROW: usize = 30;
 /// The longest list, or string of several lines, that goes in a cell.
 const MAX_CELL_BYTES: usize = 400;
 
-/// Names the first column when the rows are the members of an object.
+/// Names the first column when the rows are the members of an object. A key alone is an empty member.
 const KEY_COLUMN: &str = "key";
 /// The same, when each member is a list: neighbouring rows with one key are its items.
 const LIST_KEY_COLUMN: &str = "key[]";
@@ -42,6 +47,8 @@ pub struct Table<'v> {
     places: Vec<usize>,
     rows: Vec<Row<'v>>,
     of_lists: bool,
+    /// How many cells the last row with any had.
+    last_width: usize,
 }
 
 impl<'v> Table<'v> {
@@ -52,9 +59,18 @@ impl<'v> Table<'v> {
         for &Entry { key, value } in entries {
             let objects = if of_lists { value.items() } else { std::slice::from_ref(value) };
             let rows = table.rows.len();
-            let repeats_key = of_lists && table.rows.last().is_some_and(|row| row.key == key);
+            if of_lists && table.rows.last().is_some_and(|row| row.key == key) {
+                break;
+            }
+            let is_empty = match value {
+                Value::List(items) => of_lists && items.is_empty(),
+                Value::Object(members) => key.is_some() && !of_lists && members.is_empty(),
+                _ => false,
+            };
             let mut add = |object| flat.load(object) && table.add(key, &flat, keep_order);
-            if objects.is_empty() || repeats_key || !objects.iter().all(&mut add) {
+            if is_empty {
+                table.rows.push(Row { key, cells: Vec::new() });
+            } else if objects.is_empty() || !objects.iter().all(&mut add) {
                 if table.rows.len() > rows {
                     // Its first rows may have brought columns that no other row has.
                     return if table.entries > 0 {
@@ -70,10 +86,16 @@ impl<'v> Table<'v> {
         table
     }
 
-    /// Whether the header and the empty cells cost less than a label beside each value.
-    pub fn is_dense(&self) -> bool {
+    /// Whether the rows are worth their header: alike, not mostly blank, and not much wider than long.
+    pub fn pays(&self) -> bool {
+        let (columns, rows) = (self.columns.len(), self.rows.iter().filter(|row| !row.cells.is_empty()).count());
         let filled: usize = self.rows.iter().map(|row| row.cells.len()).sum();
-        filled >= self.columns.len() * 3 / 2 && filled * 4 >= self.columns.len() * self.rows.len()
+        let path_bytes: usize = self.columns.iter().map(|column| column.name.rfind('.').unwrap_or(0)).sum();
+        rows > 1
+            && filled * 2 >= columns * 3
+            && filled * 4 >= columns * rows
+            && columns <= rows * COLUMNS_PER_ROW
+            && path_bytes <= rows * PATH_BYTES_PER_ROW
     }
 
     /// Adds a row, unless it is unlike the others.
@@ -90,7 +112,7 @@ impl<'v> Table<'v> {
             known.push(column);
         }
         let shared = known.iter().flatten().count();
-        let is_like = shared * 2 >= known.len().min(self.rows.last().map_or(0, |row| row.cells.len()));
+        let is_like = shared * 2 >= known.len().min(self.last_width);
         if !is_like || (keep_order && !in_order) || self.columns.len() + known.len() - shared > MAX_COLUMNS {
             return false;
         }
@@ -104,6 +126,7 @@ impl<'v> Table<'v> {
             self.columns[column].count(value);
             cells.push((column, value));
         }
+        self.last_width = cells.len();
         self.rows.push(Row { key, cells });
         true
     }
@@ -246,6 +269,7 @@ pub fn read<'d>(document: &'d Document, header: usize, spelling: Spelling) -> Op
         match (key, members.last_mut()) {
             (None, _) => items.push(row),
             (Some(key), _) if key_column == Some(KEY_COLUMN) => members.push((key, row)),
+            (Some(key), _) if row.members().is_empty() => members.push((key, Value::List(Vec::new()))),
             (Some(key), Some((last, Value::List(items)))) if *last == key => items.push(row),
             (Some(key), _) => members.push((key, Value::List(vec![row]))),
         }

@@ -2,9 +2,10 @@
 
 use super::note::{Form, Opening};
 use super::path::{self, Step};
+use super::pattern::Pattern;
 use super::scalar::{Spelling, is_plain, quote};
 use super::table::Table;
-use super::{EXACT_MARKER, wrapper};
+use super::{EXACT_MARKER, PATTERN_MARKER, wrapper};
 use crate::document::{Document, Kind};
 use crate::tree::value::{Member, TEXT_KEY, Value, is_literal};
 
@@ -19,7 +20,7 @@ const LEAST_BLOCK_BREAKS: usize = 3;
 /// Deeper indentation within a string goes in quotes.
 const MAX_INDENT: usize = 200;
 /// With fewer rows, or entries in one wrapper, a part of a block is written like its neighbours.
-const LEAST_RUN: usize = 4;
+const LEAST_RUN: usize = 3;
 
 /// A list's item, or an object's member.
 #[derive(Clone, Copy)]
@@ -36,8 +37,7 @@ pub fn write(form: Form, root: &mut Value, document: &mut Document) -> Vec<(usiz
     document.strict_tables = true;
     document.push_text(Kind::Note, 0, Opening { form, all_strings, wrapper }.to_string().as_bytes());
 
-    let mut writer =
-        Writer { document, form, spelling: Spelling { all_strings }, outputs: Vec::new(), in_records: false };
+    let mut writer = Writer { document, form, spelling: Spelling { all_strings }, outputs: Vec::new() };
     if is_one_line(root) {
         let mut line = String::new();
         writer.spelling.write(root, &mut line);
@@ -62,8 +62,6 @@ struct Writer<'d> {
     form: Form,
     spelling: Spelling,
     outputs: Vec<(usize, u16)>,
-    /// Within one of several like records, where lines fold better than a small table.
-    in_records: bool,
 }
 
 impl Writer<'_> {
@@ -72,13 +70,11 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, entries: &[Entry], depth: u16) {
-        let was_in_records = self.in_records;
-        let are_records = are_records(entries);
         let mut rest = entries;
         // Entries before this many from the end are known to gain nothing from losing a wrapper.
         let mut unwrap_from = entries.len();
         while !rest.is_empty() {
-            let is_worthwhile = |count| count >= LEAST_RUN || (count == entries.len() && count > 1 && !was_in_records);
+            let is_worthwhile = |count| count >= LEAST_RUN || (count == entries.len() && count > 1);
             let wrapped = if rest.len() <= unwrap_from { shared_step(rest).map_or(0, |(_, count)| count) } else { 0 };
             if is_worthwhile(wrapped) {
                 if let Some((label, inner)) = self.unwrapped(String::new(), &rest[..wrapped]) {
@@ -90,12 +86,10 @@ impl Writer<'_> {
             }
             let table = Table::opening(rest, self.form == Form::Xml);
             let (run, after) = rest.split_at(table.entries.max(1));
-            if is_worthwhile(table.entries) && table.is_dense() {
+            if is_worthwhile(table.entries) && table.pays() {
                 table.write(self.spelling, depth, self.document);
             } else {
-                self.in_records |= are_records;
                 run.iter().for_each(|entry| self.entry(entry, depth));
-                self.in_records = was_in_records;
             }
             rest = after;
         }
@@ -178,7 +172,7 @@ impl Writer<'_> {
         }
         let is_table = || {
             Some(Table::opening(&inner, self.form == Form::Xml))
-                .is_some_and(|table| table.entries >= LEAST_RUN && table.is_dense())
+                .is_some_and(|table| table.entries >= LEAST_RUN && table.pays())
         };
         (!is_map || is_table()).then_some((label, inner))
     }
@@ -189,6 +183,13 @@ impl Writer<'_> {
             label.push_str(": ");
             self.spelling.write_list(values, &mut label);
             self.push(&label, depth);
+        } else if let Some(strings) = entries.iter().map(plain_item).collect::<Option<Vec<_>>>()
+            && let Some(pattern) = Pattern::of(&strings)
+        {
+            self.push(&format!("{label}: {PATTERN_MARKER}{}", pattern.text), depth);
+            for text in strings {
+                self.push(&pattern.values(text).unwrap_or_else(|| format!("- {text}")), depth + 1);
+            }
         } else {
             self.push(&(label + ":"), depth);
             self.block(entries, depth + 1);
@@ -241,10 +242,8 @@ fn member_entries<'v>(members: &'v [Member<'v>]) -> Vec<Entry<'v>> {
     members.iter().map(|(key, value)| Entry { key: Some(key), value }).collect()
 }
 
-/// Whether several entries open alike, as the records of a list or a map do.
-fn are_records(entries: &[Entry]) -> bool {
-    let first_key = |index: usize| Some(&entries.get(index)?.value.members().first()?.0);
-    first_key(0).is_some() && first_key(0) == first_key(1) && first_key(0) == first_key(2)
+fn plain_item<'v>(entry: &Entry<'v>) -> Option<&'v str> {
+    entry.value.as_str().filter(|text| entry.key.is_none() && is_plain(text))
 }
 
 /// The wrapper that the first entry has, and how many entries in a row have it.
