@@ -169,9 +169,26 @@ fn xml_comes_back_from_its_lines_in_order() {
     for text in xml_cases() {
         let (root, _) = xml::document(text.as_bytes()).unwrap();
         let (wanted, mut written) = (canonical(&root, false), b"<?xml version=\"1.0\"?>".to_vec());
-        write_source(Form::Xml, &root, &mut written).unwrap();
+        source::write(Form::Xml, &root, &mut written).unwrap();
         assert_eq!(wanted, canonical(&xml::document(&written).unwrap().0, false), "{text}");
         assert_eq!(wanted, through_lines(Form::Xml, root), "{text}");
+    }
+}
+
+#[test]
+fn trees_come_back_through_the_notation() {
+    for (text, is_xml) in json_cases().map(|text| (text, false)).chain(xml_cases().map(|text| (text, true))).step_by(3)
+    {
+        // Padding gets each past the gate, and another key keeps strings from counting as device output.
+        let input = text.replace("stdout", "stdin") + &" \t\n".repeat(2 * text.len() + 50);
+        let compact = crate::compact(input.as_bytes(), &crate::Options::default()).unwrap().text;
+        let mut back = if is_xml { b"<?xml version=\"1.0\"?>".to_vec() } else { Vec::new() };
+        crate::expand(&compact[..], &mut back).unwrap();
+        let tree = |bytes: &[u8]| {
+            let parsed = if is_xml { xml::document(bytes) } else { json::value(bytes) };
+            parsed.map(|(root, _)| canonical(&root, !is_xml))
+        };
+        assert_eq!(tree(input.as_bytes()), tree(&back), "{}", String::from_utf8_lossy(&compact).trim());
     }
 }
 

@@ -9,7 +9,7 @@ fn controllers_answers_shrink_and_come_back_equal() {
         ("aci-ports.json", "attributes"),
         ("aci-tenant.json", "fvBD"),
         ("genie-ospf.json", "neighbor_router_id"),
-        ("gnmi-counters.json", "in-errors"),
+        ("gnmi-counters.json", "in-octets"),
         ("graphql-devices.json", "InfraDevice"),
         ("junos-terse.json", "\"data\""),
         ("nxos-vlans.json", "ROW_"),
@@ -29,6 +29,24 @@ fn xml_comes_back_with_its_attributes_and_order() {
     assert!(compact.contains("R&D uplink") && compact.matches("oper-status").count() == 1, "{compact}");
     let wanted = original.split_once('\n').unwrap().1.replace("<description></description>", "<description/>");
     assert_eq!(expand(&compact), wanted);
+}
+
+#[test]
+fn long_strings_of_one_pattern_say_it_once() {
+    let capability =
+        |name| format!("http://example.com/ns/yang/{name}?module={name}&revision=2025-01-0{}", str::len(name));
+    let mut all: Vec<_> =
+        ["bgp", "isis", "ospf-v3", "lldp", "vlan", "qos", "ac l", "-ntp", "snmp", "aaa", "ldp", "pim", "bfd", "vrrp"]
+            .map(capability)
+            .into();
+    all.extend([
+        "urn:ietf:params:netconf:base:1.1".to_owned(),
+        "http://example.com/ns/yang/a?module=b&revision=c".to_owned(),
+    ]);
+    let original = json!({"capabilities": all});
+    let compact = terse(&original.to_string());
+    assert!(compact.contains("/$1?module=$1&revision=$2") && compact.matches("ospf-v3").count() == 1, "{compact}");
+    assert_eq!(parse(&expand(&compact)), original);
 }
 
 #[test]
@@ -123,8 +141,10 @@ fn a_long_list_streams() {
 
 #[test]
 fn a_long_list_comes_back_when_only_some_parts_shrink() {
-    let numbers: Vec<_> = (0..700_000).map(|n| (n % 10).to_string()).collect();
-    let original = format!("[{}]", [routes(), numbers, routes()].concat().join(","));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let numbers: Vec<_> = (0..200_000).map(|_| rng.u16(..).to_string()).collect();
+    let original = format!("[{}]", [&routes()[..2100], &numbers, &routes()[..4000]].concat().join(","));
+    assert!(terse(&original).contains(&numbers[100_000..100_010].join(",")));
     assert_eq!(parse(&expand(&terse(&original))), parse(&original));
 }
 
