@@ -22,7 +22,7 @@ def build(*command, cwd=ROOT):
 
 def assert_works(binary, folder):
     assert_compact(run(binary, input=STATUS, cwd=folder).stdout)
-    assert "interfaces-status" in run(binary, "specs", "list", cwd=folder).stdout
+    assert "cisco_ios/interfaces_status" in run(binary, "specs", "list", cwd=folder).stdout
 
 
 def test_the_packaged_crate(tmp_path):

@@ -92,7 +92,8 @@ def test_run_lets_one_ctrl_c_through_and_the_command_read_the_terminal(terminal,
 
 def test_lessopen_leaves_other_files_alone(tmp_path):
     (tmp_path / "-notes.txt").write_text("name      age\nalice      31\nbob        42\n")
-    for path in (tmp_path / "-notes.txt", ROOT / "Cargo.toml", ROOT / "LICENSE", ROOT / "src/lib.rs"):
+    (tmp_path / "sample.py").write_text(f"SAMPLE = '''\n{STATUS}'''\n")
+    for path in (tmp_path / "-notes.txt", tmp_path / "sample.py", ROOT / "Cargo.toml", ROOT / "LICENSE"):
         assert run("less", "--", path, env={"LESSOPEN": LESSOPEN}).stdout == path.read_text()
 
 

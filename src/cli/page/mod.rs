@@ -19,6 +19,9 @@ use pager::Pager;
 /// How much of a file is read to tell whether it is a device capture.
 const SAMPLE_BYTES: u64 = 64 * 1024;
 
+/// Source code and documents may quote a device, so a capture also needs a fitting name.
+const CAPTURE_EXTENSIONS: [&str; 10] = ["txt", "log", "raw", "out", "output", "cap", "capture", "cfg", "conf", "config"];
+
 #[derive(clap::Args)]
 pub struct Page {
     #[command(flatten)]
@@ -74,9 +77,13 @@ impl Page {
     }
 }
 
-/// Only a regular file can be read again by less after we decline it.
 fn is_capture(path: &Path, options: &Options) -> Result<bool> {
-    if !path.is_file() {
+    let named_as_one = path.extension().and_then(|extension| extension.to_str()).is_none_or(|extension| {
+        // Dates, addresses and rotated logs end in digits.
+        extension.ends_with(|c: char| c.is_ascii_digit()) || CAPTURE_EXTENSIONS.contains(&&*extension.to_lowercase())
+    });
+    // Only a regular file can be read again by less after we decline it.
+    if !named_as_one || !path.is_file() {
         return Ok(false);
     }
     let mut sample = Vec::new();
