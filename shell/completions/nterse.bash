@@ -16,6 +16,12 @@ _nterse() {
             ",$1")
                 cmd="nterse"
                 ;;
+            nterse,audit)
+                cmd="nterse__subcmd__audit"
+                ;;
+            nterse,diff)
+                cmd="nterse__subcmd__diff"
+                ;;
             nterse,expand)
                 cmd="nterse__subcmd__expand"
                 ;;
@@ -31,8 +37,17 @@ _nterse() {
             nterse,run)
                 cmd="nterse__subcmd__run"
                 ;;
+            nterse,specs)
+                cmd="nterse__subcmd__specs"
+                ;;
             nterse,store)
                 cmd="nterse__subcmd__store"
+                ;;
+            nterse__subcmd__help,audit)
+                cmd="nterse__subcmd__help__subcmd__audit"
+                ;;
+            nterse__subcmd__help,diff)
+                cmd="nterse__subcmd__help__subcmd__diff"
                 ;;
             nterse__subcmd__help,expand)
                 cmd="nterse__subcmd__help__subcmd__expand"
@@ -49,8 +64,17 @@ _nterse() {
             nterse__subcmd__help,run)
                 cmd="nterse__subcmd__help__subcmd__run"
                 ;;
+            nterse__subcmd__help,specs)
+                cmd="nterse__subcmd__help__subcmd__specs"
+                ;;
             nterse__subcmd__help,store)
                 cmd="nterse__subcmd__help__subcmd__store"
+                ;;
+            nterse__subcmd__help__subcmd__specs,check)
+                cmd="nterse__subcmd__help__subcmd__specs__subcmd__check"
+                ;;
+            nterse__subcmd__help__subcmd__specs,list)
+                cmd="nterse__subcmd__help__subcmd__specs__subcmd__list"
                 ;;
             nterse__subcmd__help__subcmd__store,get)
                 cmd="nterse__subcmd__help__subcmd__store__subcmd__get"
@@ -63,6 +87,24 @@ _nterse() {
                 ;;
             nterse__subcmd__help__subcmd__store,rm)
                 cmd="nterse__subcmd__help__subcmd__store__subcmd__rm"
+                ;;
+            nterse__subcmd__specs,check)
+                cmd="nterse__subcmd__specs__subcmd__check"
+                ;;
+            nterse__subcmd__specs,help)
+                cmd="nterse__subcmd__specs__subcmd__help"
+                ;;
+            nterse__subcmd__specs,list)
+                cmd="nterse__subcmd__specs__subcmd__list"
+                ;;
+            nterse__subcmd__specs__subcmd__help,check)
+                cmd="nterse__subcmd__specs__subcmd__help__subcmd__check"
+                ;;
+            nterse__subcmd__specs__subcmd__help,help)
+                cmd="nterse__subcmd__specs__subcmd__help__subcmd__help"
+                ;;
+            nterse__subcmd__specs__subcmd__help,list)
+                cmd="nterse__subcmd__specs__subcmd__help__subcmd__list"
                 ;;
             nterse__subcmd__store,get)
                 cmd="nterse__subcmd__store__subcmd__get"
@@ -101,7 +143,7 @@ _nterse() {
 
     case "${cmd}" in
         nterse)
-            opts="-c -p -h -V --cmd --platform --profile --max-tokens --save --store --help --version run page expand mcp store help"
+            opts="-c -p -f -h -V --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -123,6 +165,10 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
                     return 0
@@ -131,7 +177,111 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --textfsm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --save)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --store)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "terse csv json toon gcf" -- "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -W "terse csv json toon gcf" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__audit)
+            opts="-c -p -h --cmd --platform --specs --profile --max-tokens --textfsm --show --json --no-hint --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cmd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --platform)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --textfsm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --show)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__diff)
+            opts="-c -p -h --cmd --platform --specs --store --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --cmd)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -c)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --platform)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -p)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --specs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -161,8 +311,36 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help)
-            opts="run page expand mcp store help"
+            opts="run page expand audit mcp diff store specs help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__audit)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__diff)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -233,6 +411,48 @@ _nterse() {
         nterse__subcmd__help__subcmd__run)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__specs)
+            opts="list check"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__specs__subcmd__check)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__specs__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -315,7 +535,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__mcp)
-            opts="-c -p -q -H -h --cmd --platform --profile --max-tokens --keep-structured --quiet --header --header-env --help"
+            opts="-c -p -q -H -h --cmd --platform --specs --profile --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -337,11 +557,23 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --textfsm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --store)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -357,6 +589,10 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --save)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -365,7 +601,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__page)
-            opts="-c -p -h --cmd --platform --profile --max-tokens --color --lessopen --help"
+            opts="-c -p -h --cmd --platform --specs --profile --max-tokens --textfsm --color --lessopen --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -387,11 +623,19 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --textfsm)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -407,7 +651,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__run)
-            opts="-c -p -h --cmd --platform --profile --max-tokens --save --store --help"
+            opts="-c -p -f -h --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -429,6 +673,10 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
                     return 0
@@ -437,11 +685,133 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --textfsm)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --save)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --store)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "terse csv json toon gcf" -- "${cur}"))
+                    return 0
+                    ;;
+                -f)
+                    COMPREPLY=($(compgen -W "terse csv json toon gcf" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs)
+            opts="-h --help list check help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__check)
+            opts="-h --specs --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__help)
+            opts="list check help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__help__subcmd__check)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__help__subcmd__list)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__specs__subcmd__list)
+            opts="-h --json --specs --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --specs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

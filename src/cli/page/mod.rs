@@ -20,7 +20,8 @@ use pager::Pager;
 const SAMPLE_BYTES: u64 = 64 * 1024;
 
 /// Source code and documents may quote a device, so a capture also needs a fitting name.
-const CAPTURE_EXTENSIONS: [&str; 10] = ["txt", "log", "raw", "out", "output", "cap", "capture", "cfg", "conf", "config"];
+const CAPTURE_EXTENSIONS: [&str; 10] =
+    ["txt", "log", "raw", "out", "output", "cap", "capture", "cfg", "conf", "config"];
 
 #[derive(clap::Args)]
 pub struct Page {
