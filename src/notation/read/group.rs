@@ -108,15 +108,7 @@ impl Group {
             match &changes.lines[index] {
                 LineChange::Lacking => {}
                 LineChange::Replaced(replacement) => text.extend_from_slice(replacement),
-                LineChange::None => {
-                    for part in line.phrases.clone() {
-                        match &changes.phrases[part] {
-                            Some(phrase) => text.extend_from_slice(phrase),
-                            None => template::fill(self.template.part_text(part), values, &mut text),
-                        }
-                        text.extend_from_slice(self.template.after_part(part));
-                    }
-                }
+                LineChange::None => self.template.fill_line(index, values, |part| changes.phrases[part].as_deref(), &mut text),
             }
             if !text.is_empty() {
                 if line.fenced {

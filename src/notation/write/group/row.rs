@@ -113,7 +113,9 @@ impl<'r> Row<'r> {
 
     /// Says that the record has `text` for template line `line`, unless the template already does.
     pub fn state(&mut self, line: usize, text: &[u8], text_atoms: &[Atom], cells: &[&[u8]]) {
-        if self.fills_to(&self.template.lines[line].text, cells, text) {
+        self.filled.clear();
+        self.template.fill_line(line, cells, |_| None, &mut self.filled);
+        if self.filled == text {
             return;
         }
         self.enter_sections(line);
