@@ -58,5 +58,6 @@ pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
 /// The label in `0 runts` or `Runts:0`.
 pub fn zero_label(phrase: &[u8]) -> Option<&[u8]> {
     let label = phrase.strip_prefix(b"0 ").or_else(|| phrase.strip_suffix(b":0"))?;
-    (!label.contains_str(":") && !label.iter().any(u8::is_ascii_digit)).then_some(label)
+    (label.first()?.is_ascii_alphabetic() && !label.contains_str(":") && !label.iter().any(u8::is_ascii_digit))
+        .then_some(label)
 }

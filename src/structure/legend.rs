@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::source::SourceLine;
+use super::source::{SourceLine, has_number};
 use super::squeeze;
 use crate::scan::words;
 
@@ -20,6 +20,8 @@ const TITLES: &[&str] = &["code", "codes", "flag", "flags", "legend", "key", "ab
 /// Meanings that every network engineer knows by their usual letter, and that signal no trouble.
 const ORDINARY: &[(&str, &str)] = &[
     ("*", "valid"),
+    ("*", "both"),
+    ("+", "active route"),
     (">", "best"),
     ("?", "incomplete"),
     ("i", "igp"),
@@ -119,17 +121,23 @@ pub fn find<'a>(lines: &[SourceLine<'a>]) -> Vec<Legend<'a>> {
 
 fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>> {
     let content = lines[start].content();
-    let colon = memchr::memchr(b':', &content[..content.len().min(32)])?;
-    let name = content[..colon].trim_ascii_end();
+    let has_symbol = |entries: &[Entry]| {
+        entries.iter().any(|entry| is_dashed(entry) && !entry.code.iter().any(u8::is_ascii_alphanumeric))
+    };
+    // With no title, only a symbol shows that `x = words` explains a code and gives no value.
+    let is_untitled =
+        matches!(content, [symbol, b' ', b'-' | b'=', b' ', ..] if !symbol.is_ascii_alphanumeric() && *symbol != b'-');
+    let title_end = if is_untitled { 0 } else { memchr::memchr(b':', &content[..content.len().min(32)])? + 1 };
+    let name = content[..title_end.saturating_sub(1)].trim_ascii_end();
     let is_title = |title: &&str| {
         let (before, end) = name.split_at(name.len().saturating_sub(title.len()));
         end.eq_ignore_ascii_case(title.as_bytes()) && before.last().is_none_or(|&byte| byte == b' ')
     };
-    if !TITLES.iter().any(is_title) {
+    if !is_untitled && !TITLES.iter().any(is_title) {
         return None;
     }
-    let mut legend = Legend { lines: start..start + 1, title: &content[..=colon], entries: Vec::new() };
-    let first = content[colon + 1..].trim_ascii();
+    let mut legend = Legend { lines: start..start + 1, title: &content[..title_end], entries: Vec::new() };
+    let first = content[title_end..].trim_ascii();
     if !first.is_empty() && !add_entries(first, &mut legend.entries) {
         return None;
     }
@@ -139,7 +147,9 @@ fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>>
         }
         legend.lines.end += 1;
     }
-    (legend.entries.len() >= MIN_ENTRIES).then_some(legend)
+    let is_plain = |line: &SourceLine| !has_number(line.text);
+    let is_sure = legend.entries.len() >= MIN_ENTRIES || has_symbol(&legend.entries);
+    (is_sure && (!is_untitled || lines[legend.lines.clone()].iter().all(is_plain))).then_some(legend)
 }
 
 /// Adds the entries of one line, if it holds nothing else.
@@ -161,11 +171,10 @@ fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
         rest = after.strip_prefix(b",").unwrap_or(after).trim_ascii_start();
     }
     // A meaning with a number in it may be a reading.
-    let has_number = line.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
     let is_spaced = |entry: &Entry| !is_dashed(entry) && entry.text[0].get(entry.code.len()) == Some(&b' ');
     let columns = found.iter().map(|entry| entry.text.len() - 1).sum::<usize>() > found.len()
         || found.iter().any(is_spaced) && line.contains_str("   ") && !line.contains(&b',');
-    if columns || !found.iter().all(is_dashed) && (has_number || found.len() < 2) {
+    if columns || !found.iter().all(is_dashed) && (has_number(line) || found.len() < 2) {
         return false;
     }
     entries.append(&mut found);

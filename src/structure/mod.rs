@@ -96,16 +96,16 @@ impl Parser {
                 (lines, self.table) = (&lines[table.read_rows(lines, document, dropped)..], Some(table));
             } else {
                 // Among rows, a line with no digits is one more row, unless a rule marks it out.
-                let (end, has_blank_cell) = aligned::run(lines, |next| {
+                let keep_spacing = aligned::run(lines, |next| {
                     let is_marked = lines[next..].iter().take(4).any(|line| !line.rule_below.is_empty());
                     found = (is_marked || next == 1 || lines[next - 1].cells().len() < 3)
                         .then(|| find_table(&lines[next..]))
                         .flatten();
                     found.is_some()
                 });
-                let (run, rest) = lines.split_at(end);
-                if has_blank_cell {
-                    self.push_aligned(run, document);
+                let (run, rest) = lines.split_at(keep_spacing.len().max(1));
+                if keep_spacing.contains(&true) {
+                    self.push_aligned(run, &keep_spacing, document);
                 } else {
                     run.iter().for_each(|line| self.push_plain(line, document));
                 }
@@ -123,13 +123,18 @@ impl Parser {
         document.push_written(Kind::Text, depth, |out| squeeze::line(line.content(), out)).after_gap = line.after_gap();
     }
 
-    fn push_aligned(&mut self, run: &[SourceLine], document: &mut Document) {
+    fn push_aligned(&mut self, run: &[SourceLine], keep_spacing: &[bool], document: &mut Document) {
         let margin = run.iter().map(|line| line.indent).min().unwrap_or(0);
         let depth = usize::from(self.nesting.depth_of_block(margin));
-        for line in run {
-            let depth = u16::try_from(depth + line.indent - margin).unwrap_or(u16::MAX);
-            let pushed = document.push_text(Kind::Text, depth, line.content());
-            (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
+        let is_nested = |line: &SourceLine| line.indent > margin && line.content()[0].is_ascii_alphabetic();
+        for (line, &keep) in run.iter().zip(keep_spacing) {
+            let offset = if keep || is_nested(line) { line.indent - margin } else { 0 };
+            let depth = u16::try_from(depth + offset).unwrap_or(u16::MAX);
+            let write = |out: &mut Vec<u8>| {
+                if keep { out.extend_from_slice(line.content()) } else { squeeze::line(line.content(), out) }
+            };
+            let pushed = document.push_written(Kind::Text, depth, write);
+            (pushed.after_gap, pushed.aligned) = (line.after_gap(), keep);
         }
     }
 }

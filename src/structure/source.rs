@@ -77,7 +77,12 @@ pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
     lines
 }
 
-pub fn is_rule(content: &[u8]) -> bool {
+/// Whether two digits stand together, as they do in values and seldom in names.
+pub fn has_number(text: &[u8]) -> bool {
+    text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
+}
+
+fn is_rule(content: &[u8]) -> bool {
     match content.first() {
         Some(&mark @ (b'*' | b'#')) => content.len() >= LONG_RULE && content.iter().all(|&byte| byte == mark),
         Some(b'-' | b'=' | b'_' | b'~' | b'+' | b'|') => {

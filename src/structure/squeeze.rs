@@ -11,6 +11,12 @@ const LEADER_DOTS: usize = 4;
 pub fn line(content: &[u8], out: &mut Vec<u8>) {
     let content = without_title_rules(content);
     let start = out.len();
+    if is_barred(content) {
+        return content.split(|&byte| byte == b'|').enumerate().for_each(|(index, text)| {
+            out.extend((index > 0).then_some(b'|'));
+            cell(text.trim_ascii(), out);
+        });
+    }
     let mut words = word_spans(content).peekable();
     let (mut previous_end, mut gaps) = (0, 0);
     while let Some(span) = words.next() {
@@ -35,6 +41,11 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
         gaps += usize::from(spaces > 1);
         out.extend_from_slice(word);
     }
+}
+
+/// Whether bars part the line into padded cells.
+pub fn is_barred(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'|', text).nth(1).is_some() && text.windows(3).any(|three| matches!(three, b"  |" | b"|  "))
 }
 
 /// Appends a table cell without the padding inside it. Two spaces between letters are as typed.

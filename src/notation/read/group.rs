@@ -108,7 +108,9 @@ impl Group {
             match &changes.lines[index] {
                 LineChange::Lacking => {}
                 LineChange::Replaced(replacement) => text.extend_from_slice(replacement),
-                LineChange::None => self.template.fill_line(index, values, |part| changes.phrases[part].as_deref(), &mut text),
+                LineChange::None => {
+                    self.template.fill_line(index, values, |part| changes.phrases[part].as_deref(), &mut text)
+                }
             }
             if !text.is_empty() {
                 if line.fenced {
@@ -173,8 +175,9 @@ impl<'a> Changes<'a> {
                 item = rest;
             }
             if let Some(name) = item.strip_prefix(markers::LACKS) {
-                let line = template.find_named_line(cursor, &cells::unquote(name))?;
-                cursor = template.past_line(template.last_under(line));
+                let alone = item.strip_prefix(markers::LACKS_ONLY);
+                let line = template.find_named_line(cursor, &cells::unquote(alone.unwrap_or(name)))?;
+                cursor = template.past_line(if alone.is_some() { line } else { template.last_under(line) });
                 changes.lines[line..=cursor.line].fill(LineChange::Lacking);
             } else if let Some(added) = item.strip_prefix(b"+") {
                 let previous = changes.added.last().filter(|(after, ..)| *after == cursor.line);

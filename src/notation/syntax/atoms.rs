@@ -41,16 +41,29 @@ pub fn shape(atoms: &[Atom]) -> u64 {
     atoms.iter().fold(0, |hash, atom| mix(hash, atom.shape()))
 }
 
-/// Appends the atoms of `text`.
+/// Appends the atoms of `text`. What stands in quotes is one.
 pub fn split(text: &[u8], atoms: &mut Vec<Atom>) {
+    let (mut quotes, mut start) = (memchr::memchr_iter(b'"', text), 0);
+    while let (Some(open), Some(close)) = (quotes.next(), quotes.next()) {
+        split_unquoted(&text[..open], start, atoms);
+        atoms.push(Atom { is_value: text.get(close + 1) != Some(&b':'), ..Atom::new(text, open + 1..close) });
+        start = close + 1;
+    }
+    split_unquoted(text, start, atoms);
+}
+
+#[inline]
+fn split_unquoted(text: &[u8], from: usize, atoms: &mut Vec<Atom>) {
     let is_separator = |bytes: u8x16| {
         let any = b" \",[]|".iter().fold(u8x16::splat(0), |any, &byte| any | bytes.simd_eq(u8x16::splat(byte)));
         any | between(bytes, b'(', b')') | between(bytes, b';', b'>')
     };
-    for run in Runs::new(text, is_separator) {
-        let Range { mut start, mut end } = run.range();
+    for run in Runs::new(&text[from..], is_separator) {
+        let (mut start, mut end) = (from + run.start as usize, from + run.end as usize);
         let colon = text[start..end].iter().position(|&byte| byte == b':').map(|colon| start + colon);
-        if let Some(colon) = colon.filter(|&colon| is_label(&text[..colon]) || colon + 1 == end) {
+        if let Some(colon) =
+            colon.filter(|&colon| is_label(&text[..colon]) || colon + 1 == end || text[start..].starts_with(b"0x"))
+        {
             atoms.extend((colon > start).then(|| Atom::new(text, start..colon)));
             start = colon + 1;
         } else if colon.is_some() && text[end - 1] == b':' && text[end - 2] != b':' {
@@ -68,12 +81,31 @@ pub fn is_label(text: &[u8]) -> bool {
         && word.any(|byte| !byte.is_ascii_hexdigit())
 }
 
+/// Whether `text` neither starts nor ends inside brackets or quotes.
+pub fn is_closed(text: &[u8]) -> bool {
+    let count = |(round, square, quotes): (i32, i32, i32), &byte: &u8| {
+        let is = |mark: u8| i32::from(byte == mark);
+        (round + is(b'(') - is(b')'), square + is(b'[') - is(b']'), quotes ^ is(b'"'))
+    };
+    text.iter().fold((0, 0, 0), count) == (0, 0, 0)
+}
+
+/// The punctuation between two atoms, less the space after a colon, which depends on the value.
+pub fn without_label_space(between: &[u8]) -> &[u8] {
+    between.strip_suffix(b" ").filter(|rest| rest.ends_with(b":")).unwrap_or(between)
+}
+
+pub fn mix_punctuation(layout: u64, between: &[u8]) -> u64 {
+    mix(layout, between.iter().fold(1, |hash, &byte| hash << 7 ^ u64::from(byte)))
+}
+
 /// Whether `value` follows the colon that ends `before` with no space. A space before a digit is a
 /// token of its own, while before a letter it is free.
 pub fn sits_tight(before: &[u8], value: &[u8]) -> bool {
     value.first().is_some_and(u8::is_ascii_digit)
         && before.strip_suffix(b":").is_some_and(is_label)
-        && !value.iter().take_while(|&&byte| byte != b' ').any(|&byte| byte == b':')
+        && value.iter().take_while(|&&byte| byte != b' ').filter(|&&byte| byte == b':').count()
+            <= 2 * usize::from(value.get(2) == Some(&b':'))
 }
 
 /// A label with its value: the least that a record restates.

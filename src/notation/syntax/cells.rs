@@ -9,10 +9,12 @@ use super::{markers, range};
 /// Stands for the cells after the first when each is `0`.
 pub const ALL_ZERO: &[u8] = b" all 0";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Separator {
-    Space,
-    Comma,
+/// How the rows under one header or bracket line are written.
+#[derive(Clone, Copy)]
+pub struct Style {
+    commas: bool,
+    /// `all 0` would be true of the whole row, hoisted columns too.
+    pub all_zero: bool,
 }
 
 /// What a cell holds that bears on its quoting.
@@ -81,12 +83,8 @@ impl Tally {
     }
 
     /// A blank cell is easiest to count between commas.
-    pub fn separator(&self) -> Separator {
-        if self.has_inner_blank || self.spaces_save <= 0 && self.needs_parsing {
-            Separator::Comma
-        } else {
-            Separator::Space
-        }
+    pub fn style(&self) -> Style {
+        Style { commas: self.has_inner_blank || self.spaces_save <= 0 && self.needs_parsing, all_zero: true }
     }
 }
 
@@ -110,13 +108,13 @@ pub fn write_word(value: &[u8], out: &mut Vec<u8>) {
 /// Appends a row. `last_number`, if any, makes the first cell a range that ends there.
 pub fn write<'a>(
     cells: impl ExactSizeIterator<Item = &'a [u8]> + Clone,
-    separator: Separator,
+    style: Style,
     last_number: Option<&[u8]>,
     out: &mut Vec<u8>,
 ) {
     let count = cells.len();
-    let all_zero = count > 2 && cells.clone().skip(1).all(|cell| cell == b"0");
-    let spaced = separator == Separator::Space || count == 1;
+    let all_zero = style.all_zero && count > 2 && cells.clone().skip(1).all(|cell| cell == b"0");
+    let spaced = !style.commas || count == 1;
     let shown = match () {
         () if all_zero => 1,
         () if spaced => {
@@ -130,7 +128,7 @@ pub fn write<'a>(
     for (index, cell) in cells.clone().take(shown).enumerate() {
         let traits = Traits::of(cell);
         let quoted = traits.any(Traits::RESERVED)
-            || traits.any(Traits::COMMA) && (!spaced || all_zero || commas().sum::<usize>() + 1 >= count)
+            || traits.any(Traits::COMMA) && count > 1 && (!spaced || all_zero || commas().sum::<usize>() + 1 >= count)
             || (spaced || all_zero) && traits.any(Traits::EMPTY)
             || (spaced || all_zero) && traits.any(Traits::SPACE) && index + 1 < count
             || index == 0 && (cell.starts_with(b"[") || range::parse(cell).is_some())

@@ -13,6 +13,8 @@ pub const OWN_LINES: &[u8] = b"...";
 /// Ends a group where a blank line would not.
 pub const END: &[u8] = b"[end]";
 pub const LACKS: &[u8] = b"lacks ";
+/// For a line whose nested lines the record does have.
+pub const LACKS_ONLY: &[u8] = b"lacks only ";
 pub const INSTEAD_OF: &[u8] = b" instead of ";
 pub const SECTION: &[u8] = b" > ";
 
@@ -55,8 +57,13 @@ pub fn write_repeats(count: usize, out: &mut Vec<u8>) {
 /// Whether a column name can stand unquoted in a header. The test is narrow so that few device
 /// lines pass for a header.
 pub fn is_plain_name(name: &[u8]) -> bool {
-    name.first().is_some_and(|&first| first.is_ascii_alphabetic() || b"#%(".contains(&first))
-        && name.last() != Some(&b' ')
+    name.first().is_some_and(|&first| {
+        first.is_ascii_alphabetic()
+            || b"#%(".contains(&first)
+            || first.is_ascii_digit()
+                && name.iter().skip(1).any(u8::is_ascii_uppercase)
+                && name.last().is_some_and(u8::is_ascii_lowercase)
+    }) && name.last() != Some(&b' ')
         && !name.iter().any(|byte| b",;:\"<>=[{\\".contains(byte))
         && !name.windows(2).any(|pair| pair[0].is_ascii_digit() && b"./".contains(&pair[1]))
         && name.find_iter("(").count() == name.find_iter(")").count()
@@ -68,7 +75,8 @@ pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
     if text.get(comma + 1) == Some(&b' ') && !text.contains(&b'"') {
         return None;
     }
-    let is_quoted = |name: &[u8]| name.len() > 1 && name.starts_with(b"\"") && name.ends_with(b"\"");
+    let is_quoted =
+        |name: &[u8]| matches!(name, [b'"', inner @ .., b'"'] if !inner.replace("\"\"", "").contains(&b'"'));
     let mut names = Vec::new();
     let mut pieces = cells::split(text, b',', usize::MAX).peekable();
     while let Some(name) = pieces.next() {

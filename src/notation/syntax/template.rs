@@ -83,7 +83,13 @@ impl Template {
     }
 
     /// Appends line `line` with its slots filled, and with `stated` in place of any phrase that it gives.
-    pub fn fill_line<'s>(&self, line: usize, values: &[impl AsRef<[u8]>], stated: impl Fn(usize) -> Option<&'s [u8]>, out: &mut Vec<u8>) {
+    pub fn fill_line<'s>(
+        &self,
+        line: usize,
+        values: &[impl AsRef<[u8]>],
+        stated: impl Fn(usize) -> Option<&'s [u8]>,
+        out: &mut Vec<u8>,
+    ) {
         for part in self.lines[line].phrases.clone() {
             match stated(part) {
                 Some(phrase) => out.extend_from_slice(phrase),

@@ -180,10 +180,7 @@ impl<'a> Builder<'a> {
 fn describe<'a>(bytes: Cow<'a, [u8]>, atoms: &[Atom], place: Span) -> Text<'a> {
     let (mut shape, mut layout, mut words, mut previous_end) = (0, 0, 0u64, 0);
     let (mut label, mut first_word, mut in_first_phrase) = (None, None, true);
-    let punctuation = |layout, between: &[u8]| {
-        let between = between.strip_suffix(b" ").filter(|rest| rest.ends_with(b":")).unwrap_or(between);
-        mix(layout, between.iter().fold(1, |hash, &byte| hash << 7 ^ u64::from(byte)))
-    };
+    let punctuation = |layout, between: &[u8]| atoms::mix_punctuation(layout, atoms::without_label_space(between));
     for atom in atoms {
         layout = punctuation(layout, &bytes[previous_end..atom.span.start as usize]);
         previous_end = atom.span.end as usize;

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use crate::notation::syntax::atoms::is_label;
+use crate::notation::syntax::atoms::{is_closed, is_label};
 use crate::notation::syntax::{cells, list, markers, range};
 use crate::tokens;
 
 /// A list is kept short enough to take in at a glance.
 const MAX_ITEMS: usize = 48;
 const MAX_BYTES: usize = 400;
+const MAX_ITEM_BYTES: usize = 72;
 const MAX_NESTING: usize = 2;
 /// The braces, and a little to keep plain lines where a list would save next to nothing.
-const BRACES_COST: i64 = 2;
+const BRACES_COST: i64 = 1;
 
 /// Bytes that two lines share at one end, and their cost.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +64,7 @@ pub fn write_distinct<P>(
     page: &mut P,
     mut start_line: impl FnMut(&mut P, usize) -> &mut Vec<u8>,
 ) {
-    for (stretch, choice) in plan(lines, indent_cost, true) {
+    for (stretch, choice) in plan(lines, indent_cost) {
         let out = start_line(page, stretch.start);
         write_stretch(&lines[stretch], choice, 1, out);
         out.push(b'\n');
@@ -78,10 +79,12 @@ fn write_stretch(lines: &[&[u8]], choice: Choice, nesting: usize, out: &mut Vec<
     let items: Vec<&[u8]> = lines.iter().map(|line| &line[choice.before..line.len() - choice.after]).collect();
     out.extend_from_slice(&first[..choice.before]);
     out.push(b'{');
-    if items.iter().all(|item| list::is_word(item)) {
+    // `{Name Version}: None` would read as one label.
+    let reads_as_one = choice.before == 0 && !first[first.len() - choice.after..].starts_with(b" ") && items.len() < 4;
+    if items.iter().all(|item| list::is_word(item)) && !reads_as_one {
         out.extend_from_slice(&items.join(&b' '));
     } else {
-        let mut inner = if nesting < MAX_NESTING { plan(&items, 0, false) } else { Vec::new() };
+        let mut inner = if nesting < MAX_NESTING { plan(&items, 0) } else { Vec::new() };
         if inner.len() < 2 {
             inner = (0..items.len()).map(|index| (index..index + 1, Choice::default())).collect();
         }
@@ -97,33 +100,44 @@ fn write_stretch(lines: &[&[u8]], choice: Choice, nesting: usize, out: &mut Vec<
 }
 
 /// The cheapest way to cut `lines` into lists and single lines.
-fn plan(lines: &[&[u8]], indent_cost: i64, allow_bare: bool) -> Vec<(Range<usize>, Choice)> {
+fn plan(lines: &[&[u8]], indent_cost: i64) -> Vec<(Range<usize>, Choice)> {
     let count = lines.len();
-    let can_join: Vec<bool> =
-        lines.iter().map(|line| line.len() < MAX_BYTES && memchr::memchr3(b'{', b'}', b';', line).is_none()).collect();
-    let shared: Vec<_> = (1..count)
-        .map(|at| match can_join[at - 1] && can_join[at] {
-            true => (shared_start(lines[at - 1], lines[at]), shared_end(lines[at - 1], lines[at])),
-            false => Default::default(),
-        })
-        .collect();
+    let facts: Vec<Facts> = lines.iter().map(|line| Facts::of(line)).collect();
+    let shared = |at: usize| match facts[at - 1].can_join && facts[at].can_join {
+        true => (shared_start(lines[at - 1], lines[at]), shared_end(lines[at - 1], lines[at])),
+        false => Default::default(),
+    };
+    let shared: Vec<_> = (1..count).map(shared).collect();
     let mut best = vec![Choice::default(); count + 1];
     for start in (0..count).rev() {
         best[start] = Choice { saved: best[start + 1].saved, end: start + 1, before: 0, after: 0 };
         let most = Shared { bytes: usize::MAX, cost: 0 };
-        let (mut before, mut after, mut shortest, mut bytes) = (most, most, lines[start].len(), lines[start].len());
-        for last in (start + 1..count.min(start + MAX_ITEMS)).take_while(|&last| can_join[start] && can_join[last]) {
-            (before, after) = (before.min(shared[last - 1].0), after.min(shared[last - 1].1));
-            (shortest, bytes) = (shortest.min(lines[last].len()), bytes + lines[last].len());
-            let after = if before.bytes + after.bytes < shortest { after } else { Shared::default() };
-            let joins = (last - start) as i64;
-            let is_bare = before.bytes + after.bytes == 0;
-            if is_bare && (!allow_bare || indent_cost == 0 || has_pause(lines[start]) || has_pause(lines[last]))
-                || bytes - (before.bytes + after.bytes) * (last - start) > MAX_BYTES
+        let (mut before, mut after, mut all) = (most, most, facts[start]);
+        for last in start + 1..count.min(start + MAX_ITEMS) {
+            (before, after, all) =
+                (before.min(shared[last - 1].0), after.min(shared[last - 1].1), all.and(facts[last]));
+            let after = if before.bytes + after.bytes < all.shortest { after } else { Shared::default() };
+            let (joins, outside) = (last - start, before.bytes + after.bytes);
+            // The text outside the braces must plainly apply to the whole of each item.
+            let has_pause = |line: &[u8]| has_pause(&line[before.bytes..line.len() - after.bytes]);
+            if !all.can_join
+                || all.bytes - outside * joins > MAX_BYTES
+                || all.longest - outside > MAX_ITEM_BYTES
+                || all.has_pause && (has_pause(lines[start]) || has_pause(lines[last]) || outside == 0)
+                || outside == 0 && indent_cost == 0
             {
                 break;
             }
-            let saved = joins * (before.cost + after.cost + indent_cost) - BRACES_COST + best[last + 1].saved;
+            let braces = BRACES_COST
+                + i64::from(after.bytes > 0 && !lines[start][lines[start].len() - after.bytes..].starts_with(b":"));
+            let words = i64::from(
+                all.most_spaces
+                    == count_spaces(&lines[start][..before.bytes])
+                        + count_spaces(&lines[start][lines[start].len() - after.bytes..])
+                    && lines[start][before.bytes].is_ascii_alphabetic()
+                    && outside > 0,
+            );
+            let saved = joins as i64 * (before.cost + after.cost + indent_cost + words) - braces + best[last + 1].saved;
             if saved > best[start].saved {
                 best[start] = Choice { saved, end: last + 1, before: before.bytes, after: after.bytes };
             }
@@ -133,6 +147,47 @@ fn plan(lines: &[&[u8]], indent_cost: i64, allow_bare: bool) -> Vec<(Range<usize
         std::iter::successors((count > 0).then_some(0), |&start| Some(best[start].end).filter(|&next| next < count));
     let stretches = starts.map(|start| (start..best[start].end, best[start]));
     stretches.flat_map(|(stretch, choice)| checked(lines, stretch, choice)).collect()
+}
+
+/// What bears on making a list of one line, or of several.
+#[derive(Clone, Copy)]
+struct Facts {
+    can_join: bool,
+    has_pause: bool,
+    bytes: usize,
+    shortest: usize,
+    longest: usize,
+    most_spaces: usize,
+}
+
+impl Facts {
+    fn of(line: &[u8]) -> Facts {
+        let can_join = line.len() < MAX_BYTES && memchr::memchr3(b'{', b'}', b';', line).is_none();
+        let bytes = line.len();
+        Facts {
+            can_join,
+            has_pause: has_pause(line),
+            bytes,
+            shortest: bytes,
+            longest: bytes,
+            most_spaces: count_spaces(line),
+        }
+    }
+
+    fn and(self, other: Facts) -> Facts {
+        Facts {
+            can_join: self.can_join && other.can_join,
+            has_pause: self.has_pause || other.has_pause,
+            bytes: self.bytes + other.bytes,
+            shortest: self.shortest.min(other.shortest),
+            longest: self.longest.max(other.longest),
+            most_spaces: self.most_spaces.max(other.most_spaces),
+        }
+    }
+}
+
+fn count_spaces(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b' ').count()
 }
 
 /// The stretch as one list, or as single lines if an item would start or end with a space.
@@ -146,32 +201,23 @@ fn checked(lines: &[&[u8]], stretch: Range<usize>, choice: Choice) -> impl Itera
 fn shared_start(a: &[u8], b: &[u8]) -> Shared {
     let same = a.iter().zip(b).take_while(|(a, b)| a == b).count().min(a.len().min(b.len()).saturating_sub(1));
     let is_cut = |at: usize| {
-        let ends_word =
-            (a[at] == b' ' || a[at] == b':' && is_label(&a[..at])) && a[at + 1] != b' ' && b[at + 1] != b' ';
-        // In `0 {runts  5 giants; ...}` the number would seem to count both.
-        let is_count =
-            || a[..at].last().is_some_and(u8::is_ascii_digit) && (has_pause(&a[at..]) || has_pause(&b[at..]));
-        ends_word && is_closed(&a[..at]) && !is_count()
+        let is_break = a[at] == b' ' || a[at] == b':' && is_label(&a[..at]);
+        is_break && a[at + 1] != b' ' && b[at + 1] != b' ' && is_closed(&a[..at])
     };
     shared(&a[..(0..same).rev().find(|&at| is_cut(at)).map_or(0, |at| at + 1)])
 }
 
 /// The whole words that both lines end with, with the space or colon before them.
 fn shared_end(a: &[u8], b: &[u8]) -> Shared {
-    let same = a
-        .iter()
-        .rev()
-        .zip(b.iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count()
-        .min(a.len().min(b.len()).saturating_sub(1));
+    let same = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
     let is_cut = |line: &[u8], length: usize| {
         let (item, end) = line.split_at(line.len() - length);
         let is_colon = end[0] == b':' && (is_label(item) || end.get(1) == Some(&b' '));
-        let is_space = end[0] == b' ' && !item.ends_with(b":") && (end.starts_with(b"  ") || !has_pause(item));
+        let is_space = end[0] == b' ' && !item.ends_with(b":") && !item.ends_with(b"=");
         (is_space || is_colon || end.starts_with(b", ")) && !item.ends_with(b" ") && is_closed(end)
     };
-    shared(&a[a.len() - (1..=same).rev().find(|&length| is_cut(a, length) && is_cut(b, length)).unwrap_or(0)..])
+    let mut lengths = (1..=same.min(a.len().min(b.len()).saturating_sub(1))).rev();
+    shared(&a[a.len() - lengths.find(|&length| is_cut(a, length) && is_cut(b, length)).unwrap_or(0)..])
 }
 
 fn shared(text: &[u8]) -> Shared {
@@ -181,10 +227,4 @@ fn shared(text: &[u8]) -> Shared {
 /// Whether `text` is several phrases.
 fn has_pause(text: &[u8]) -> bool {
     text.windows(2).any(|pair| matches!(pair, b", " | b"  "))
-}
-
-/// Whether `text` neither starts nor ends inside brackets or quotes.
-fn is_closed(text: &[u8]) -> bool {
-    let round: isize = memchr::memchr2_iter(b'(', b')', text).map(|at| if text[at] == b'(' { 1 } else { -1 }).sum();
-    round == 0 && markers::bracket_balance(text) == 0 && !list::ends_in_quotes(text)
 }

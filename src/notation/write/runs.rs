@@ -37,10 +37,10 @@ pub fn split(grid: &impl Grid, overhead: i64) -> Vec<Range<usize>> {
         long.clear();
         for (column, (length, worth)) in lengths.iter_mut().enumerate() {
             *length = if row + 1 < rows && grid.repeats(row, column) { *length + 1 } else { 1 };
-            if *length == 2 {
+            if *length == 3 {
                 *worth = grid.worth(row, column);
             }
-            long.extend((*length > 1 && worth.over(*length) > 0).then_some((*length, *worth)));
+            long.extend((*length > 2 && worth.over(*length) > 0).then_some((*length, *worth)));
         }
         long.sort_unstable_by_key(|&(length, _)| length);
         let mut choice = (best[open_end].0, open_end);

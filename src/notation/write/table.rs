@@ -23,7 +23,7 @@ pub fn plain_lines(document: &Document, header: usize) -> Vec<Vec<u8>> {
     lines[1..].iter().for_each(|row| tally.add(document.cells(row)));
     let row_text = |row: &Line| {
         let mut text = Vec::new();
-        cells::write(document.cells(row), tally.separator(), None, &mut text);
+        cells::write(document.cells(row), tally.style(), None, &mut text);
         text
     };
     std::iter::once(header_text(document, &lines[0])).chain(lines[1..].iter().map(row_text)).collect()
@@ -212,10 +212,12 @@ impl<'a> Table<'a> {
         let cells_of = |entry: usize| shown.iter().map(move |&column| self.cell(entry, column));
         let mut tally = Tally::default();
         stretch.clone().take(256).for_each(|entry| tally.add(cells_of(entry)));
+        let mut style = tally.style();
+        style.all_zero = constants.iter().flatten().all(|&value| value == b"0");
         for entry in stretch {
             page.indent(depth);
             let out = &mut page.bytes;
-            cells::write(cells_of(entry), tally.separator(), self.entries[entry].last_number, out);
+            cells::write(cells_of(entry), style, self.entries[entry].last_number, out);
             for (column, constant) in constants.iter().enumerate() {
                 if constant.is_some_and(|constant| constant != self.cell(entry, column)) {
                     out.extend_from_slice(b"; ");

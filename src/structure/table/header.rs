@@ -2,7 +2,7 @@
 
 use crate::document::Span;
 use crate::scan::{word_spans, words};
-use crate::structure::source::SourceLine;
+use crate::structure::source::{SourceLine, has_number};
 
 /// The most lines that one header may wrap over.
 const MAX_LINES: usize = 4;
@@ -48,10 +48,6 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
     let first = words(line.text).next().unwrap_or_default();
     let starts_with_a_value = first.last().is_some_and(u8::is_ascii_digit) && line.rule_below.is_empty();
     names > numbered && !starts_with_a_value
-}
-
-pub fn has_number(text: &[u8]) -> bool {
-    text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
 }
 
 /// A run of header text that may name one column.

@@ -6,7 +6,7 @@ mod row;
 
 use self::header::could_name_columns;
 use self::layout::Layout;
-use super::source::SourceLine;
+use super::source::{SourceLine, has_number};
 use super::squeeze;
 use crate::document::{Document, Kind, Span};
 use crate::report::{Dropped, note};
@@ -37,7 +37,7 @@ impl Table {
         let body: Vec<&SourceLine> = body.map(|(_, line)| line).collect();
         let is_boxed = header[0].text.contains(&b'|');
         let rows: Vec<&SourceLine> = body.iter().copied().filter(|line| is_boxed || line.has_gap()).collect();
-        if rows.is_empty() || below[0].blank_above && !is_ruled {
+        if rows.is_empty() || below[0].blank_above && !is_ruled && (rows.len() < 2 || could_head_a_table(&below[0])) {
             return None;
         }
         let table = Table {
@@ -211,5 +211,5 @@ fn opens_another(line: &SourceLine) -> bool {
 }
 
 fn could_head_a_table(line: &SourceLine) -> bool {
-    !header::has_number(line.text) && line.has_gap() && could_name_columns(line)
+    !has_number(line.text) && line.has_gap() && could_name_columns(line)
 }

@@ -34,6 +34,9 @@ impl Layout {
                 let lines_up = [column.heading, column.usual].iter().any(|edge| start == edge.start || end == edge.end);
                 let stands_clear = nth == 0 || start > previous_end + 1;
                 previous_end = end;
+                if end > column.limit {
+                    return start == column.heading.start || start == column.usual.start;
+                }
                 lines_up
                     || stands_clear
                         && [column.heading, column.usual].iter().any(|span| start <= span.end && span.start <= end)
@@ -41,7 +44,7 @@ impl Layout {
         )
     }
 
-    /// Gives each word to the column that it lies in; `None` if one lies across a boundary.
+    /// Gives each word to the column that it lies in; `None` if any but the last lies across a boundary.
     pub(super) fn cut(&self, text: &[u8], position: impl Fn(u32) -> u32, cells: &mut Vec<Span>) -> Option<()> {
         cells.clear();
         cells.resize(self.columns.len(), Span::default());
@@ -52,7 +55,8 @@ impl Layout {
             }
             let cell = &mut cells[column];
             *cell = Span { start: if cell.is_empty() { word.start } else { cell.start }, end: word.end };
-            (position(word.end) <= self.columns[column].limit).then_some(())
+            (position(word.end) <= self.columns[column].limit || word.end as usize == text.len() && column > 0)
+                .then_some(())
         };
         if self.bars.is_empty() {
             return word_spans(text).try_for_each(place);

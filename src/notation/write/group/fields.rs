@@ -1,168 +1,273 @@
 //! Finds what varies in one line from record to record.
+//!
+//! Where the lines pair up atom for atom, each atom that differs is a field. Elsewhere a phrase has
+//! one field, between the words that every record starts and ends it with.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::document::Span;
-use crate::notation::syntax::atoms::{self, Atom};
+use crate::notation::syntax::atoms::{self, Atom, Phrase, is_closed};
 use crate::notation::write::items::Items;
-use crate::notation::write::runs::leading;
+use crate::notation::write::runs::{is_state, leading};
 use crate::tokens;
 
-/// How far ahead a word is sought when two lines are out of step.
-const WORD_REACH: usize = 12;
-
-/// A stretch of the model line that differs among records.
+/// A stretch of the line that differs among records.
 pub struct Field<'a> {
-    /// Where it lies in the model.
-    pub span: Span,
-    /// Each record's value, if it has the line.
+    /// Where it goes in the common text.
+    pub at: usize,
+    /// Each record's value, if it has the line and the line has this form.
     pub values: Vec<Option<&'a [u8]>>,
     /// The value of most records, and how many have it.
     pub usual: (&'a [u8], usize),
-    /// The cost of the other words in its phrase.
+    /// The cost of the rest of its phrase.
     pub label_cost: usize,
-    /// Some records have a space after the colon before it, and some have none.
-    pub spacing_varies: bool,
 }
 
+#[derive(Default)]
 pub struct Variation<'a> {
-    /// One record's line, which the template's is made from.
-    pub model: &'a [u8],
+    /// The line without its fields.
+    pub common: Vec<u8>,
     pub fields: Vec<Field<'a>>,
-    /// The model's atoms that no field covers include a word.
-    pub has_label: bool,
 }
 
-/// `texts` holds each record's line, if it has one. Atoms that `must_vary` picks, by index and text,
-/// are fields even where every record agrees.
-pub fn of_line<'a>(items: &'a Items, texts: &[Option<u32>], must_vary: impl Fn(usize, &[u8]) -> bool) -> Variation<'a> {
-    let present = texts.iter().flatten().copied();
-    let (layout, congruent) = leading(present.clone().map(|text| items.text(text).layout)).unwrap_or_default();
-    let is_regular = congruent * 4 >= present.clone().count() * 3;
-    let model = match is_regular {
-        true => present.clone().find(|&text| items.text(text).layout == layout),
-        false => present.clone().max_by_key(|&text| items.atoms(text).len()),
+/// What a line is to its record.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rank {
+    /// It names the record, so every record must fit the form.
+    Head,
+    /// Any `up` or `down` in it is the record's state, and is a field even where all agree.
+    Opening,
+    Body,
+}
+
+/// One record's line, or a phrase of it.
+#[derive(Clone, Copy)]
+struct Sample<'a> {
+    line: &'a [u8],
+    start: usize,
+    end: usize,
+    atoms: &'a [Atom],
+}
+
+impl<'a> Sample<'a> {
+    fn text(&self) -> &'a [u8] {
+        &self.line[self.start..self.end]
+    }
+
+    /// The punctuation before atom `index`, or after the last.
+    fn gap(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(self.start, |before| self.atoms[before].span.end as usize);
+        start..self.atoms.get(index).map_or(self.end, |atom| atom.span.start as usize)
+    }
+
+    fn punctuation(&self, index: usize) -> &'a [u8] {
+        atoms::without_label_space(&self.line[self.gap(index)])
+    }
+
+    fn layout(&self) -> u64 {
+        (0..=self.atoms.len()).fold(0, |layout, index| atoms::mix_punctuation(layout, self.punctuation(index)))
+    }
+
+    fn cover(&self, atoms: &Range<usize>) -> &'a [u8] {
+        &self.line[self.gap(atoms.start).end..self.gap(atoms.end).start]
+    }
+
+    fn phrase(&self, phrase: &Phrase) -> Sample<'a> {
+        let Range { start, end } = phrase.span.range();
+        Sample { line: self.line, start, end, atoms: &self.atoms[phrase.atoms.range()] }
+    }
+}
+
+type Samples<'a> = [Option<Sample<'a>>];
+
+/// `texts` holds each record's line, if it has one.
+pub fn of_line<'a>(items: &'a Items, texts: &[Option<u32>], rank: Rank) -> Variation<'a> {
+    let sample = |text: u32| {
+        let line = &items.text(text).bytes[..];
+        Sample { line, start: 0, end: line.len(), atoms: items.atoms(text) }
     };
-    let model = model.unwrap_or_default();
-    let (model_bytes, model_atoms) = (&items.text(model).bytes[..], items.atoms(model));
-    let paired = |text: u32| match items.text(text).layout == items.text(model).layout
-        && items.atoms(text).len() == model_atoms.len()
-    {
-        true => Cow::Borrowed(items.atoms(text)),
-        false => Cow::Owned(pair_atoms(model_bytes, model_atoms, &items.text(text).bytes, items.atoms(text))),
-    };
-    let mut varies: Vec<bool> =
-        model_atoms.iter().enumerate().map(|(index, atom)| must_vary(index, &model_bytes[atom.span.range()])).collect();
-    if !varies.contains(&true) && present.clone().all(|text| text == model) {
-        return Variation { model: model_bytes, fields: Vec::new(), has_label: true };
+    let mut present = texts.iter().flatten().copied();
+    let Some(first) = present.next() else { return Variation::default() };
+    if rank == Rank::Body && present.clone().all(|text| text == first) {
+        return Variation { common: sample(first).line.to_vec(), fields: Vec::new() };
     }
-    let lines: Vec<_> = texts.iter().map(|text| text.map(|text| (&items.text(text).bytes[..], paired(text)))).collect();
-    for (_, atoms) in lines.iter().flatten() {
-        varies
-            .iter_mut()
-            .zip(model_atoms.iter().zip(atoms.iter()))
-            .for_each(|(varies, (a, b))| *varies |= a.hash != b.hash);
+    let samples: Vec<_> = texts.iter().map(|text| text.map(sample)).collect();
+    let mut variation = Variation::default();
+    let layout = |text| (items.text(text).layout, items.atoms(text).len());
+    if present.all(|text| layout(text) == layout(first)) {
+        variation.add_atoms(&samples, 0..sample(first).atoms.len(), rank);
+    } else {
+        variation.add_phrases(&samples, rank);
     }
-    let mut phrases = Vec::new();
-    atoms::phrases(model_bytes, model_atoms, &mut phrases);
-    let fields = stretches(&varies, !is_regular).into_iter().map(|stretch| {
-        let span = cover(&model_atoms[stretch.clone()]);
-        let value = |(bytes, atoms): &(&'a [u8], Cow<[Atom]>)| &bytes[cover(&atoms[stretch.clone()]).range()];
-        let values: Vec<_> = lines.iter().map(|line| line.as_ref().map(value)).collect();
-        let phrase = phrases.partition_point(|phrase| phrase.span.end <= span.start).min(phrases.len() - 1);
-        let is_tight =
-            |(bytes, atoms): &(&[u8], Cow<[Atom]>)| bytes[..atoms[stretch.start].span.start as usize].ends_with(b":");
-        let phrase_cost = tokens::estimate(&model_bytes[phrases[phrase].span.range()]);
-        Field {
-            span,
-            usual: leading(values.iter().flatten().copied()).unwrap_or_default(),
-            values,
-            label_cost: phrase_cost.saturating_sub(tokens::estimate(&model_bytes[span.range()])),
-            spacing_varies: model_bytes[..span.start as usize].ends_with(b":") && !lines.iter().flatten().all(is_tight),
-        }
-    });
-    let fields = fields.collect();
-    let has_label = model_atoms.iter().zip(&varies).any(|(atom, varies)| !varies && !atom.is_value);
-    Variation { model: model_bytes, fields, has_label }
+    variation
 }
 
-/// The atoms of each field: one each, or whole runs where values differ in their number of words.
-fn stretches(varies: &[bool], whole_runs: bool) -> Vec<Range<usize>> {
-    let mut stretches: Vec<Range<usize>> = Vec::new();
-    for index in (0..varies.len()).filter(|&index| varies[index]) {
-        match stretches.last_mut().filter(|last| whole_runs && last.end == index) {
-            Some(last) => last.end += 1,
-            None => stretches.push(index..index + 1),
+/// Whether `agreeing` records are enough to set the form, leaving the others to restate the line.
+fn sets_the_form(agreeing: usize, present: usize, rank: Rank) -> bool {
+    agreeing == present || rank != Rank::Head && agreeing >= 3 && agreeing * 4 >= present * 3
+}
+
+impl<'a> Variation<'a> {
+    fn add_phrases(&mut self, lines: &Samples<'a>, rank: Rank) {
+        let (mut phrases, mut bounds) = (Vec::new(), vec![0]);
+        for line in lines {
+            line.iter().for_each(|line| atoms::phrases(line.line, line.atoms, &mut phrases));
+            bounds.push(phrases.len());
+        }
+        let phrases_of = |record: usize| &phrases[bounds[record]..bounds[record + 1]];
+        let counts = (0..lines.len()).map(|record| phrases_of(record).len()).filter(|&count| count > 0);
+        let (count, agreeing) = leading(counts.clone()).unwrap_or_default();
+        if !sets_the_form(agreeing, counts.count(), rank) {
+            return self.add_phrase(lines, rank);
+        }
+        let model = (0..lines.len())
+            .find_map(|record| Some((lines[record]?, phrases_of(record))).filter(|it| it.1.len() == count));
+        for nth in 0..count {
+            let phrase = |(record, line): (usize, &Option<Sample<'a>>)| {
+                line.filter(|_| phrases_of(record).len() == count).map(|line| line.phrase(&phrases_of(record)[nth]))
+            };
+            self.add_phrase(&lines.iter().enumerate().map(phrase).collect::<Vec<_>>(), rank);
+            if let Some((line, phrases)) = model.filter(|_| nth + 1 < count) {
+                self.common.extend_from_slice(
+                    &line.line[phrases[nth].span.end as usize..phrases[nth + 1].span.start as usize],
+                );
+            }
         }
     }
-    stretches
-}
 
-fn cover(atoms: &[Atom]) -> Span {
-    let end = atoms.iter().rev().find(|atom| !atom.span.is_empty()).unwrap_or(&atoms[0]);
-    let start = atoms.iter().find(|atom| !atom.span.is_empty()).unwrap_or(&atoms[0]);
-    Span { start: start.span.start, end: end.span.end }
-}
+    fn add_phrase(&mut self, samples: &Samples<'a>, rank: Rank) {
+        let layouts: Vec<_> =
+            samples.iter().map(|sample| sample.map(|sample| (sample.layout(), sample.atoms.len()))).collect();
+        let (layout, agreeing) = leading(layouts.iter().flatten().copied()).unwrap_or_default();
+        if sets_the_form(agreeing, layouts.iter().flatten().count(), rank) {
+            let congruent = samples.iter().zip(&layouts).map(|(sample, own)| sample.filter(|_| *own == Some(layout)));
+            self.add_atoms(&congruent.collect::<Vec<_>>(), 0..layout.1, rank);
+        } else {
+            self.add_edges(samples, rank);
+        }
+    }
 
-/// For each atom of the model, the stretch of `text` that stands in its place. It may be empty or
-/// hold several words.
-fn pair_atoms(model: &[u8], model_atoms: &[Atom], text: &[u8], atoms: &[Atom]) -> Vec<Atom> {
-    let mut paired: Vec<Atom> = Vec::with_capacity(model_atoms.len());
-    let (mut from_model, mut from) = (0, 0);
-    for (model_index, index) in anchors(model_atoms, atoms).into_iter().chain([(model_atoms.len(), atoms.len())]) {
-        let (gap, filling) = (from_model..model_index, &atoms[from..index]);
-        if gap.len() == filling.len() && gap.len() != 1 {
-            paired.extend_from_slice(filling);
-        } else if !gap.is_empty() {
-            let (model_gap, text_gap) = (between(model, model_atoms, gap.clone()), between(text, atoms, from..index));
-            let lead = model[model_gap.start..model_atoms[gap.start].span.start as usize].trim_ascii();
-            let trail = model[model_atoms[gap.end - 1].span.end as usize..model_gap.end].trim_ascii();
-            let whole = strip(text, text_gap, lead, trail);
-            paired.push(Atom::new(text, whole.clone()));
-            paired.resize(model_index, Atom::new(text, whole.end..whole.end));
-        } else if let Some(last) = paired.last_mut() {
-            // Added words lengthen the value before them.
-            let trail = model[between(model, model_atoms, gap)].trim_ascii();
-            *last = Atom::new(
-                text,
-                strip(text, last.span.start as usize..between(text, atoms, from..index).end, b"", trail),
+    /// Adds `range` of the atoms, which pair up in all samples, with the punctuation around them.
+    fn add_atoms(&mut self, samples: &Samples<'a>, range: Range<usize>, rank: Rank) {
+        let Some(model) = samples.iter().flatten().next() else { return };
+        let mut varies: Vec<bool> =
+            range.clone().map(|index| rank != Rank::Body && is_state(model.cover(&(index..index + 1)))).collect();
+        for sample in samples.iter().flatten() {
+            let pairs = model.atoms[range.clone()].iter().zip(&sample.atoms[range.clone()]);
+            varies.iter_mut().zip(pairs).for_each(|(varies, (a, b))| *varies |= a.hash != b.hash);
+        }
+        let mut phrases = Vec::new();
+        let (mut copied, mut index) = (model.start, range.start);
+        while index < range.end {
+            if !varies[index - range.start] {
+                index += 1;
+                continue;
+            }
+            let is_next_word = |next: &usize| {
+                varies[next - range.start]
+                    && !model.atoms[*next].is_value
+                    && !model.atoms[next - 1].is_value
+                    && model.punctuation(*next) == b" "
+            };
+            let field = index..index + 1 + (index + 1..range.end).take_while(is_next_word).count();
+            self.common.extend_from_slice(&model.line[copied..model.gap(index).end]);
+            if self.common.ends_with(b":")
+                && samples.iter().flatten().any(|sample| sample.line[sample.gap(index)].ends_with(b" "))
+            {
+                self.common.push(b' ');
+            }
+            if phrases.is_empty() {
+                atoms::phrases(&model.line[..model.end], model.atoms, &mut phrases);
+            }
+            let phrase = phrases[phrases.partition_point(|phrase| phrase.atoms.end as usize <= index)].span;
+            let values = samples.iter().map(|sample| sample.map(|sample| sample.cover(&field)));
+            self.add_field(
+                values.collect(),
+                &model.line[model.start.max(phrase.start as usize)..phrase.end as usize],
+                model.cover(&field),
             );
+            (copied, index) = (model.gap(field.end).start, field.end);
         }
-        paired.extend(atoms.get(index));
-        (from_model, from) = (model_index + 1, index + 1);
+        self.common.extend_from_slice(&model.line[copied..model.end]);
     }
-    paired
-}
 
-/// From the end of the atom before `inner` to the start of the atom after.
-fn between(text: &[u8], atoms: &[Atom], inner: Range<usize>) -> Range<usize> {
-    let start = inner.start.checked_sub(1).map_or(0, |before| atoms[before].span.end as usize);
-    start..atoms.get(inner.end).map_or(text.len(), |after| after.span.start as usize)
-}
-
-/// `range` without spaces, `lead` and `trail` at its ends.
-fn strip(text: &[u8], range: Range<usize>, lead: &[u8], trail: &[u8]) -> Range<usize> {
-    let inner = text[range.clone()].trim_ascii_start();
-    let inner = inner.strip_prefix(lead).unwrap_or(inner).trim_ascii_start();
-    let (start, inner) = (range.end - inner.len(), inner.trim_ascii_end());
-    start..start + inner.strip_suffix(trail).unwrap_or(inner).trim_ascii_end().len()
-}
-
-/// Pairs of equal atoms, in order: the shared start, shared words in the middle, and the shared end.
-fn anchors(model: &[Atom], atoms: &[Atom]) -> Vec<(usize, usize)> {
-    let same = |(a, b): &(&Atom, &Atom)| a.hash == b.hash;
-    let leading = model.iter().zip(atoms).take_while(same).count();
-    let trailing = model[leading..].iter().rev().zip(atoms[leading..].iter().rev()).take_while(same).count();
-    let (model_end, end) = (model.len() - trailing, atoms.len() - trailing);
-    let mut anchors: Vec<_> = (0..leading).map(|index| (index, index)).collect();
-    let mut next = leading;
-    for model_index in (leading..model_end).filter(|&index| !model[index].is_value) {
-        if let Some(index) = (next..end).take(WORD_REACH).find(|&index| atoms[index].hash == model[model_index].hash) {
-            anchors.push((model_index, index));
-            next = index + 1;
-        }
+    fn add_field(&mut self, values: Vec<Option<&'a [u8]>>, phrase: &[u8], value: &[u8]) {
+        let usual = leading(values.iter().flatten().copied()).unwrap_or_default();
+        let label_cost = tokens::estimate(phrase).saturating_sub(tokens::estimate(value));
+        self.fields.push(Field { at: self.common.len(), values, usual, label_cost });
     }
-    anchors.extend((0..trailing).map(|offset| (model_end + offset, end + offset)));
-    anchors
+
+    /// Adds the start and the end that all samples share, with one field for all between.
+    fn add_edges(&mut self, samples: &Samples<'a>, rank: Rank) {
+        let present = || samples.iter().flatten();
+        let Some(model) = present().next() else { return };
+        let fewest = present().map(|sample| sample.atoms.len()).min().unwrap_or(0);
+        let (left, lead) = shared_start(samples, model, fewest);
+        let head_end = |sample: &Sample| sample.gap(left).start + lead;
+        let (right, trail) = shared_end(samples, model, fewest - left, head_end);
+        let tail_start = |sample: &Sample| sample.gap(sample.atoms.len() - right).end - trail;
+
+        let heads =
+            samples.iter().map(|sample| sample.map(|it| Sample { end: head_end(&it), atoms: &it.atoms[..left], ..it }));
+        self.add_atoms(&heads.collect::<Vec<_>>(), 0..left, rank);
+        let middle = |sample: &Sample<'a>| &sample.line[head_end(sample)..tail_start(sample)];
+        self.common.extend(present().any(|sample| left > 0 && middle(sample).starts_with(b" ")).then_some(b' '));
+        let values = samples.iter().map(|sample| sample.as_ref().map(|sample| middle(sample).trim_ascii()));
+        self.add_field(values.collect(), model.text(), middle(model));
+        self.common.extend(present().any(|sample| right > 0 && middle(sample).ends_with(b" ")).then_some(b' '));
+        let tails = samples.iter().map(|sample| {
+            sample.map(|it| Sample { start: tail_start(&it), atoms: &it.atoms[it.atoms.len() - right..], ..it })
+        });
+        self.add_atoms(&tails.collect::<Vec<_>>(), 0..right, rank);
+    }
+}
+
+/// How many atoms pair up at the start, ending with a shared word, and how much punctuation after it.
+fn shared_start(samples: &Samples, model: &Sample, most: usize) -> (usize, usize) {
+    let all = |test: &dyn Fn(&Sample) -> bool| samples.iter().flatten().all(test);
+    let is_same = |index: usize| all(&|sample| sample.atoms[index].hash == model.atoms[index].hash);
+    let pairs_up = |index: &usize| {
+        all(&|sample| sample.punctuation(*index) == model.punctuation(*index))
+            && (is_same(*index) || *index == 0 || all(&|sample| sample.atoms[*index].is_value))
+    };
+    let cuts = (1..=(0..most).take_while(pairs_up).count()).rev().filter(|&count| is_same(count - 1)).map(|count| {
+        let after = &model.line[model.gap(count)];
+        let closers = after.iter().take_while(|byte| b")]\">:=,".contains(byte)).count()
+            + if after.starts_with(b" = ") { 2 } else { 0 };
+        (
+            count,
+            (0..=closers)
+                .rev()
+                .find(|&length| all(&|sample| sample.line[sample.gap(count)].starts_with(&after[..length])))
+                .unwrap_or(0),
+        )
+    });
+    cuts.into_iter()
+        .find(|&(count, lead)| is_closed(&model.line[model.start..model.gap(count).start + lead]))
+        .unwrap_or_default()
+}
+
+/// The same at the end, which starts with a shared word no earlier than `head_end`.
+fn shared_end(samples: &Samples, model: &Sample, most: usize, head_end: impl Fn(&Sample) -> usize) -> (usize, usize) {
+    let all = |test: &dyn Fn(&Sample) -> bool| samples.iter().flatten().all(test);
+    let nth = |sample: &Sample, back: usize| sample.atoms.len() - back;
+    let is_same =
+        |back: usize| all(&|sample| sample.atoms[nth(sample, back)].hash == model.atoms[nth(model, back)].hash);
+    let pairs_up = |back: &usize| {
+        all(&|sample| sample.punctuation(nth(sample, *back) + 1) == model.punctuation(nth(model, *back) + 1))
+            && (is_same(*back) || all(&|sample| sample.atoms[nth(sample, *back)].is_value))
+    };
+    let is_anchor = |back: &usize| is_same(*back) && !model.atoms[nth(model, *back)].is_value;
+    let cuts = (1..=(1..=most).take_while(pairs_up).count()).rev().filter(is_anchor).map(|count| {
+        let before = &model.line[model.gap(nth(model, count))];
+        let openers = before.iter().rev().take_while(|byte| b"([\"<, ".contains(byte)).count();
+        let is_shared = |sample: &Sample, length: usize| {
+            let gap = sample.gap(nth(sample, count));
+            sample.line[gap.start.max(head_end(sample)).min(gap.end)..gap.end]
+                .ends_with(&before[before.len() - length..])
+        };
+        (count, (0..=openers).rev().find(|&length| all(&|sample| is_shared(sample, length))).unwrap_or(0))
+    });
+    cuts.into_iter()
+        .find(|&(count, trail)| is_closed(&model.line[model.gap(nth(model, count)).end - trail..model.end]))
+        .unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::plan::Plan;
+use super::plan::{Plan, Shown};
 use super::records::{self, Run};
 use super::row::{Landmarks, Row};
 use crate::notation::syntax::cells::{self, Tally};
@@ -91,11 +91,12 @@ impl<'p> Group<'p> {
         let shared =
             self.write_as_inner_group(own, folder, row_depth, header_depth + usize::from(own.depth - lines[0].depth));
         let apart = own.spans.iter().map(|span| {
-            let lines = &lines[span.clone()];
+            let mut lines = lines[span.clone()].to_vec();
+            link(&mut lines);
             let mut page = Page::default();
             page.bytes.extend(lines.first().is_some_and(|first| first.fenced).then_some(b'\n'));
             page.start_afresh();
-            folder.fold(lines, row_depth as isize + 1 - own.depth as isize, &mut page);
+            folder.fold(&lines, row_depth as isize + 1 - own.depth as isize, &mut page);
             page.bytes
         });
         let apart: Vec<_> = apart.collect();
@@ -148,12 +149,8 @@ impl<'p> Group<'p> {
             cells.clear();
             cells.extend(plan.cells(nth));
             let (span, mut next) = (plan.run.span_of(record..record + 1), 0);
-            let lacks_until = |row: &mut Row, next: &mut usize, end: usize| {
-                while *next < end {
-                    row.lacks(*next);
-                    *next = plan.template.last_under(*next) + 1;
-                }
-            };
+            let lacks_until =
+                |row: &mut Row, next: &mut usize, end: usize| row.lacks(std::mem::replace(next, end), end);
             let common_at = |at: usize| plan.line_of[plan.run.placed[at] as usize];
             for at in span.clone() {
                 let line = &plan.run.lines[at];
@@ -195,6 +192,7 @@ impl<'p> Group<'p> {
                 lines.get(index + 1).is_none_or(|next| next.depth <= lines[index].depth) && own_after != Some(index);
             index > 0
                 && is_leaf
+                && self.plan.common[index].shown.iter().all(|&shown| shown == Shown::Usual)
                 && self.plan.run.outline.places[self.plan.common[index].place as usize].line.role == Role::Text
         };
         let mut at = 0;
@@ -248,6 +246,8 @@ impl Rows<'_> {
     fn write(&self, records: Range<usize>, depth: usize, own_lines: &[Vec<u8>], out: &mut Vec<u8>) {
         let (plan, mut tally) = (self.plan, Tally::default());
         (0..plan.records.len()).take(64).for_each(|record| tally.add(plan.cells(record)));
+        let mut style = tally.style();
+        style.all_zero = false;
         let own = |record: usize| own_lines.get(record).map_or(&b""[..], Vec::as_slice);
         let name = |record: usize| plan.cells(record).next().unwrap_or_default();
         let template_bytes: usize = plan.template.lines.iter().map(|line| line.text.len()).sum();
@@ -267,7 +267,7 @@ impl Rows<'_> {
             let counted = like().map_while(|next| range::successor(name(next - 1), name(next))).enumerate().last();
             let copies = 1 + like().take_while(|&next| name(next) == name(at)).count();
             out.resize(out.len() + depth, b' ');
-            cells::write(plan.cells(at), tally.separator(), counted.map(|(_, last_number)| last_number), out);
+            cells::write(plan.cells(at), style, counted.map(|(_, last_number)| last_number), out);
             out.extend_from_slice(self.items(at));
             markers::write_repeats(copies, out);
             out.push(b'\n');

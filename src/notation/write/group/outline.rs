@@ -52,7 +52,7 @@ impl Outline {
             }
         }
         if !is_exact {
-            self.unpair_strays(record, positions);
+            self.unpair_strays(items, record, positions);
         }
     }
 
@@ -89,12 +89,18 @@ impl Outline {
         }
     }
 
-    /// A line can take a place only if its parent took that place's parent.
-    fn unpair_strays(&self, record: &[Item], positions: &mut [Option<u32>]) {
+    /// Lines under one title cannot take the places under another.
+    fn unpair_strays(&self, items: &Items, record: &[Item], positions: &mut [Option<u32>]) {
+        let is_title = |line: &Item| items.bytes(line).ends_with(b":") || items.atoms(line.text).len() == 1;
         let mut parents = Parents::default();
         for (line, position) in record.iter().zip(positions) {
             let parent = parents.of(line);
-            *position = position.filter(|&position| parent == self.at(position as usize).parent.map(Some));
+            *position = position.filter(|&position| match (parent, self.at(position as usize).parent) {
+                (Some((own, place)), Some(usual)) => {
+                    place == Some(usual) || !is_title(&own) && !is_title(&self.places[usual as usize].line)
+                }
+                (own, usual) => own.is_none() && usual.is_none(),
+            });
             parents.open(line, position.map(|position| self.order[position as usize]));
         }
     }
@@ -117,7 +123,7 @@ impl Outline {
     fn add_with_new_lines(&mut self, record: &[Item], positions: &[Option<u32>], placed: &mut Vec<u32>) {
         let (mut order, mut copied, mut parents) =
             (Vec::with_capacity(self.order.len() + record.len()), 0, Parents::default());
-        for (line, position) in record.iter().zip(positions) {
+        for (index, (line, position)) in record.iter().zip(positions).enumerate() {
             // A new line goes after whatever is nested more deeply, so that it adopts nothing.
             let deeper = || {
                 self.order[copied..]
@@ -125,10 +131,14 @@ impl Outline {
                     .take_while(|&&place| self.places[place as usize].line.depth > line.depth)
                     .count()
             };
-            let end = position.map_or_else(|| copied + deeper(), |position| position as usize + 1);
+            let next_taken = || positions[index..].iter().flatten().next().map_or(usize::MAX, |&next| next as usize);
+            let end = position.map_or_else(
+                || Some(deeper()).filter(|&count| count > 0).map_or(copied, |count| next_taken().min(copied + count)),
+                |position| position as usize + 1,
+            );
             order.extend_from_slice(&self.order[copied..end]);
             copied = end;
-            let parent = parents.of(line).flatten();
+            let parent = parents.of(line).and_then(|(_, place)| place);
             if position.is_none() {
                 order.push(self.places.len() as u32);
                 self.places.push(Place { line: *line, parent, count: 0 });
@@ -144,16 +154,16 @@ impl Outline {
 
 /// The place, if any, of each line that is still open.
 #[derive(Default)]
-struct Parents(Vec<(u16, Option<u32>)>);
+struct Parents(Vec<(Item, Option<u32>)>);
 
 impl Parents {
-    fn of(&mut self, line: &Item) -> Option<Option<u32>> {
-        while self.0.pop_if(|(depth, _)| *depth >= line.depth).is_some() {}
-        self.0.last().map(|&(_, place)| place)
+    fn of(&mut self, line: &Item) -> Option<(Item, Option<u32>)> {
+        while self.0.pop_if(|(open, _)| open.depth >= line.depth).is_some() {}
+        self.0.last().copied()
     }
 
     fn open(&mut self, line: &Item, place: Option<u32>) {
-        self.0.push((line.depth, place));
+        self.0.push((*line, place));
     }
 }
 
@@ -170,8 +180,8 @@ pub fn similarity(items: &Items, a: &Item, b: &Item) -> u32 {
     let has_colon = |text: &[u8]| text.contains(&b':') || text.contains(&b'=');
     match (a.label == b.label, has_colon(&a_text.bytes) && has_colon(&b_text.bytes)) {
         (true, true) => 100 + shared,
-        (true, false) if shared >= 30 || a_text.layout == b_text.layout => 100 + shared,
-        (false, false) if shared >= 40 => shared,
+        (true, false) if shared >= 34 || a_text.layout == b_text.layout => 100 + shared,
+        (false, false) if shared >= 50 => shared,
         (false, true) if shared >= 60 && a_text.words.count_ones() > 3 => shared,
         _ => 0,
     }

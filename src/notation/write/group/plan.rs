@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fields::{self, Field, Variation};
+use super::fields::{self, Field, Rank, Variation};
 use super::records::Run;
 use crate::notation::syntax::template::{self, MAX_LINES, MAX_SLOTS, Template};
 use crate::notation::syntax::{list, markers};
@@ -31,6 +31,8 @@ pub struct CommonLine<'a> {
     /// The text that every record with the line has, if they all agree.
     pub constant: Option<u32>,
     pub fenced: bool,
+    /// Its common text has a word, by which a row can name it.
+    has_label: bool,
 }
 
 pub struct Plan<'a> {
@@ -60,11 +62,13 @@ impl<'a> Plan<'a> {
             let place = &run.outline.places[line.place as usize];
             let text = template_text(&line);
             // A line with no label could not be told from the others when a row states it.
-            let can_state = line.variation.has_label || !line.shown.contains(&Shown::Blank);
+            let can_state = line.has_label || !line.shown.contains(&Shown::Blank);
             let is_safe =
                 markers::bracket_balance(&text) == 0 && (line.constant.is_some() || list::parse(&text).is_none());
-            let has_parent = place.parent.is_none_or(|parent| plan.line_of[parent as usize].is_some());
-            if is_safe && has_parent && (can_state || line.shown.iter().any(|shown| matches!(shown, Shown::Slot(_)))) {
+            if is_safe
+                && is_plain_line(&text)
+                && (can_state || line.shown.iter().any(|shown| matches!(shown, Shown::Slot(_))))
+            {
                 plan.line_of[line.place as usize] = Some(plan.common.len());
                 plan.template.push(place.line.depth - run.lines[0].depth, text, line.fenced);
                 plan.common.push(line);
@@ -93,15 +97,11 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
     let (span, places) = (run.span_of(records.clone()), &run.outline.places);
     let mut counts = vec![0; places.len()];
     run.placed[span].iter().for_each(|&place| counts[place as usize] += 1);
-    let in_list = list_members(run, &counts, records.len());
+    let mut in_list = list_members(run, &counts, records.len());
     let (mut chosen, mut index_of) = (Vec::new(), vec![None; places.len()]);
     for &place in &run.outline.order {
-        let has_parent = places[place as usize].parent.is_none_or(|parent| index_of[parent as usize].is_some());
-        if counts[place as usize] * 2 > records.len()
-            && has_parent
-            && !in_list[place as usize]
-            && chosen.len() < MAX_LINES
-        {
+        in_list[place as usize] |= places[place as usize].parent.is_some_and(|parent| in_list[parent as usize]);
+        if counts[place as usize] * 2 > records.len() && !in_list[place as usize] && chosen.len() < MAX_LINES {
             index_of[place as usize] = Some(chosen.len());
             chosen.push((place, vec![None; records.len()], false));
         }
@@ -116,13 +116,18 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
     }
     let lines = chosen.into_iter().enumerate().filter_map(|(index, (place, texts, fenced))| {
         let role = places[place as usize].line.role;
-        let names_state = |_, atom: &[u8]| index < STATE_LINES && role == Role::Text && is_state(atom);
-        let variation = fields::of_line(items, &texts, names_state);
+        let rank = match index {
+            _ if role != Role::Text || index >= STATE_LINES => Rank::Body,
+            0 => Rank::Head,
+            _ => Rank::Opening,
+        };
+        let variation = fields::of_line(items, &texts, rank);
+        let has_label = variation.common.iter().any(u8::is_ascii_alphabetic);
         let constant = texts.iter().flatten().next().copied().filter(|_| variation.fields.is_empty());
         let constant = constant.filter(|&first| texts.iter().flatten().all(|&text| text == first));
-        let is_safe = template::slots(variation.model).next().is_none() && variation.model != markers::OWN_LINES;
+        let is_safe = !variation.common.contains(&b'$');
         let shown = vec![Shown::Blank; variation.fields.len()];
-        is_safe.then_some(CommonLine { place, variation, shown, constant, fenced })
+        is_safe.then_some(CommonLine { place, variation, shown, constant, fenced, has_label })
     });
     Some(lines.collect::<Vec<_>>()).filter(|lines| lines.first().is_some_and(|head| head.place == 0))
 }
@@ -160,8 +165,8 @@ fn choose_slots(common: &mut [CommonLine], records: usize) -> Option<usize> {
             let value_cost = tokens::estimate(usual) + 1;
             let stated = if is_clear { present - agreeing } else { present };
             let saved = (stated * (field.label_cost + value_cost + 1)) as i64 - (records * value_cost) as i64 - 1;
-            if names_record || saved > 0 || !line.variation.has_label {
-                wanted.push((!names_record, line.variation.has_label, -saved, index, nth));
+            if names_record || saved > 0 && present * 4 >= records * 3 || !line.has_label {
+                wanted.push((!names_record, line.has_label, -saved, index, nth));
             }
         }
     }
@@ -191,23 +196,28 @@ fn is_identity(field: &Field) -> bool {
     !is_state(field.usual.0) && (field.usual.0.len() > 2 || field.values.len() > 3)
 }
 
+/// Whether the reader takes `text` for one more line of the template.
+fn is_plain_line(text: &[u8]) -> bool {
+    !text.is_empty()
+        && text.trim_ascii() == text
+        && text != markers::OWN_LINES
+        && markers::group_opening(text).is_none()
+}
+
 fn template_text(line: &CommonLine) -> Vec<u8> {
-    let Variation { model, fields, .. } = &line.variation;
-    let (mut text, mut copied) = (Vec::with_capacity(model.len() + 8), 0);
+    let Variation { common, fields } = &line.variation;
+    let (mut text, mut copied) = (Vec::with_capacity(common.len() + 8), 0);
     for (field, shown) in fields.iter().zip(&line.shown) {
-        text.extend_from_slice(&model[copied..field.span.start as usize]);
-        copied = field.span.end as usize;
-        if field.spacing_varies {
-            text.push(b' ');
-        }
+        text.extend_from_slice(&common[copied..field.at]);
+        copied = field.at;
         match *shown {
             Shown::Slot(slot) => text.extend_from_slice(&[b'$', b'1' + slot as u8]),
-            Shown::Usual if template::slots(field.usual.0).next().is_none() => {
-                template::push_value(field.usual.0, &model[copied..], 0, &mut text)
+            Shown::Usual if !field.usual.0.contains(&b'$') => {
+                template::push_value(field.usual.0, &common[copied..], 0, &mut text)
             }
             Shown::Usual | Shown::Blank => text.push(b'_'),
         }
     }
-    text.extend_from_slice(&model[copied..]);
+    text.extend_from_slice(&common[copied..]);
     text
 }

@@ -144,7 +144,7 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
             .length(rest)
             .filter(|&length| length <= 2 * longest + 16 || length == rest[0].past_children as usize);
         let reach = marked.unwrap_or_else(|| top_level(rest).find(|&at| at > 2 * longest + 16).unwrap_or(rest.len()));
-        let reach = if boundary == Boundary::Sibling { rest[0].past_children as usize } else { reach };
+        let reach = if boundary == Boundary::Sibling { rest[0].past_children as usize } else { reach }.min(rest.len());
         if reach > MAX_LINES || rest[0].role != siblings[0].role {
             break;
         }
@@ -164,14 +164,14 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
         run.bounds.push(start);
     }
     run.lines = &siblings[..start];
-    (run.len() > 1 && !ends_with_a_stranger(&run)).then_some(run)
+    (run.len() > 1 && !ends_with_a_stranger(&run) && !is_rows_in_pairs(folder, &run)).then_some(run)
 }
 
 /// The record's length without the lines after it, such as the title of the next section.
 fn own_length(lines: &[Item], positions: &[Option<u32>]) -> usize {
     let reach = &lines[..positions.len()];
     let last_known = top_level(reach).filter(|&at| positions[at].is_some()).last().unwrap_or(0);
-    let known = last_known + reach[last_known].past_children as usize;
+    let known = reach.len().min(last_known + reach[last_known].past_children as usize);
     // A line that touches this record and stands apart from the next is this record's.
     let is_paragraph = lines[0].after_gap && lines.get(reach.len()).is_some_and(|next| next.after_gap);
     if is_paragraph && !reach[known..].iter().any(|line| line.after_gap) { reach.len() } else { known }
@@ -185,11 +185,39 @@ fn ends_with_a_stranger(run: &Run) -> bool {
     run.outline.places[run.placed[last] as usize].count == 1 && !is_paragraph
 }
 
+/// Whether each record is just a few rows of some table, which would read as one.
+fn is_rows_in_pairs(folder: &Folder, run: &Run) -> bool {
+    let first = run.record(0);
+    let is_like_the_head = |line: &Item| {
+        let (text, head) = (folder.items.text(line.text), folder.items.text(first[0].text));
+        line.depth == first[0].depth
+            && line.role == Role::Text
+            && (line.shape == first[0].shape
+                || text.layout == head.layout
+                    && text.words.count_ones() < 3
+                    && !text.bytes.contains(&b':')
+                    && folder.items.atoms(line.text).len() > 2)
+    };
+    first.len() > 1
+        && !run.record(1)[0].after_gap
+        && first[1..].iter().filter(|line| is_like_the_head(line)).count() * 2 >= first.len()
+}
+
 fn belongs(folder: &Folder, run: &Run, record: &[Item], positions: &[Option<u32>]) -> bool {
     let outline = &run.outline;
     let previous = run.record(run.len() - 1);
     let head_likeness =
         similarity(folder.items, &record[0], &run.lines[0]).max(similarity(folder.items, &record[0], &previous[0]));
+    let is_like =
+        |lines: &[Item], head: &Item| lines.get(1).is_some_and(|second| similarity(folder.items, second, head) > 0);
+    let starts_a_line_off =
+        head_likeness == 0 && (is_like(record, &run.lines[0]) || is_like(run.record(0), &record[0]));
+    // An unknown line after a blank one, where records have no blank lines, is a new section's title.
+    let has_title = !record[0].after_gap
+        && record.iter().zip(positions).next_back().is_some_and(|(last, place)| last.after_gap && place.is_none());
+    if starts_a_line_off || has_title {
+        return false;
+    }
     if record.len() == 1
         || head_likeness == u32::MAX && record[0].past_children as usize == record.len() && previous.len() < 3
     {

@@ -207,11 +207,16 @@ impl<'r> Row<'r> {
         Some(())
     }
 
-    pub fn lacks(&mut self, line: usize) {
-        self.enter_sections(line);
-        let name = self.reach(line);
-        self.item(markers::LACKS, name);
-        self.cursor = self.template.past_line(self.template.last_under(line));
+    /// Says that the record lacks template line `line` and those after it up to `end`.
+    pub fn lacks(&mut self, mut line: usize, end: usize) {
+        while line < end {
+            self.enter_sections(line);
+            let name = self.reach(line);
+            let last = Some(self.template.last_under(line)).filter(|&last| last < end);
+            self.item(if last.is_some() { markers::LACKS } else { markers::LACKS_ONLY }, name);
+            self.cursor = self.template.past_line(last.unwrap_or(line));
+            line = self.cursor.line + 1;
+        }
     }
 
     /// Adds a line that the template does not have, after template line `after`.
@@ -288,6 +293,7 @@ fn write_text(text: &[u8], out: &mut Vec<u8>) {
     let has_syntax = || text.contains(&b';') || text.find_iter("\"").count() % 2 == 1 || text.contains_str(" >");
     let is_risky = matches!(text.first(), None | Some(b'"' | b'+' | b'<' | b'>' | b' '))
         || text.starts_with(b"lacks")
+        || text.starts_with(b"only")
         || text.ends_with(b" ")
         || text.ends_with(b"]") && text.contains_str("[x")
         || memchr::memchr3(b';', b'"', b'>', text).is_some() && has_syntax()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::fields::Field;
 use super::plan::{Plan, Shown};
 use super::records::Run;
-use crate::notation::syntax::atoms::mix;
+use crate::notation::syntax::atoms::{Atom, mix};
 use crate::notation::write::items::Items;
 use crate::notation::write::runs::{self, Grid, Worth, is_state};
 use crate::tokens;
@@ -43,24 +43,33 @@ fn split(items: &Items, plan: &Plan) -> Vec<Range<usize>> {
     runs::split(&grid, template_cost as i64 + HEADING_COST)
 }
 
-/// A key for which lines a record has, and what it pays for differing from the template in that.
-fn outline(items: &Items, plan: &Plan, record: usize) -> (u64, i64) {
-    let (mut key, mut cost) = (0, LACKS_COST * plan.common.len() as i64);
+/// Keys for which lines a record has and for their wording, each with what the record pays for
+/// differing from the template in that.
+fn outline(items: &Items, plan: &Plan, record: usize) -> [(u64, i64); 2] {
+    let words = |atoms: &[Atom]| atoms.iter().filter(|atom| !atom.is_value).count() as i64;
+    let (mut lines, mut wording) = ((0, LACKS_COST * plan.common.len() as i64), (0, 0));
     for at in plan.run.span_of(record..record + 1) {
         let (line, place) = (&plan.run.lines[at], plan.run.placed[at]);
-        key = mix(key, u64::from(place));
-        cost += match plan.line_of[place as usize] {
-            Some(_) => -LACKS_COST,
-            None => items.atoms(line.text).iter().filter(|atom| !atom.is_value).count() as i64 + 2,
-        };
+        lines.0 = mix(lines.0, u64::from(place));
+        match plan.line_of[place as usize] {
+            Some(common) if plan.common[common].constant.is_some() => lines.1 -= LACKS_COST,
+            Some(common) => {
+                lines.1 -= LACKS_COST;
+                let unshared = words(items.atoms(line.text)) - words(plan.template.line_atoms(common));
+                if unshared > 1 {
+                    wording = (mix(wording.0, line.shape), wording.1 + unshared);
+                }
+            }
+            None => lines.1 += words(items.atoms(line.text)) + 2,
+        }
     }
-    (key, cost)
+    [lines, wording]
 }
 
 /// What each record pays under the whole run's template: for each field, and last for its outline.
 struct Costs<'p> {
     fields: Vec<(&'p Field<'p>, Shown)>,
-    outlines: Vec<(u64, i64)>,
+    outlines: Vec<[(u64, i64); 2]>,
 }
 
 impl Grid for Costs<'_> {
@@ -69,19 +78,21 @@ impl Grid for Costs<'_> {
     }
 
     fn columns(&self) -> usize {
-        self.fields.len() + 1
+        self.fields.len() + 2
     }
 
     fn repeats(&self, row: usize, column: usize) -> bool {
         match self.fields.get(column) {
             Some((field, _)) => field.values[row] == field.values[row + 1],
-            None => self.outlines[row].0 == self.outlines[row + 1].0,
+            None => {
+                self.outlines[row][column - self.fields.len()].0 == self.outlines[row + 1][column - self.fields.len()].0
+            }
         }
     }
 
     fn worth(&self, row: usize, column: usize) -> Worth {
         let cost = match self.fields.get(column).map(|(field, shown)| (field, shown, field.values[row])) {
-            None => self.outlines[row].1,
+            None => self.outlines[row][column - self.fields.len()].1,
             Some((_, Shown::Slot(_), Some(value))) if !is_state(value) && column > 0 => {
                 tokens::estimate(value) as i64 + 1
             }
