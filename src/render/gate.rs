@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::notation::{self, Encoder};
+use crate::o200k::count_tokens;
 use crate::reader::Piece;
 use crate::report::{Dropped, PassedThrough, Report, note};
 use crate::tokens;
@@ -10,6 +11,8 @@ use crate::tokens;
 /// The estimate must show a saving of this many tokens, and of one in `MARGIN_SHARE`, to be sure of one.
 const MARGIN_TOKENS: i64 = 2;
 const MARGIN_SHARE: i64 = 30;
+/// A saving within the margin is counted exactly, which is far slower, in text up to this size.
+const MAX_COUNTED_BYTES: usize = 16 * 1024;
 
 #[derive(Clone, Default)]
 pub struct Gate {
@@ -26,7 +29,7 @@ struct Saving {
 
 impl Saving {
     fn is_real(self) -> bool {
-        self.bytes > 0 && self.tokens >= 0
+        self.bytes > 0 && self.tokens > 0
     }
 }
 
@@ -38,10 +41,9 @@ impl Gate {
             Piece::Parsed { raw, clean, sections, dropped } => {
                 let (start, mut encoder) = (out.len(), self.encoder.clone());
                 sections.iter().for_each(|section| encoder.encode(&section.document, out));
-                let before = tokens::estimate(clean) as i64;
                 let saving = Saving {
                     bytes: clean.len().min(raw.len()) as i64 - (out.len() - start + encoder.closing_bytes()) as i64,
-                    tokens: before - tokens::estimate(&out[start..]) as i64 - MARGIN_TOKENS - before / MARGIN_SHARE,
+                    tokens: tokens_saved(clean, &out[start..]),
                 };
                 let total =
                     Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
@@ -61,6 +63,16 @@ impl Gate {
         out.extend_from_slice(text);
         note(&mut report.passed_through, why);
     }
+}
+
+/// At least how many tokens `after` has fewer than `before`.
+fn tokens_saved(before: &[u8], after: &[u8]) -> i64 {
+    let estimate = tokens::estimate(before) as i64;
+    let (saved, margin) = (estimate - tokens::estimate(after) as i64, MARGIN_TOKENS + estimate / MARGIN_SHARE);
+    if saved > margin || saved <= 0 || before.len() > MAX_COUNTED_BYTES {
+        return saved - margin;
+    }
+    count_tokens(before) as i64 - count_tokens(after) as i64
 }
 
 /// Whether cleaning took more from `raw` than the CR of each CRLF, which costs no token.

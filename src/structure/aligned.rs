@@ -1,26 +1,34 @@
 //! Finds rows outside any table whose spacing shows a blank cell.
 
-use super::source::SourceLine;
+use super::source::{SourceLine, has_number};
 use crate::document::Span;
+use crate::scan::word_spans;
 
 /// For each line in the run of column-like lines that starts `lines`, whether it must keep its
 /// spacing: it has a blank cell, or it shows the columns for a line that has.
 pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize) -> bool) -> Vec<bool> {
     let is_next = |at: usize| lines.get(at).is_some_and(|line| !line.blank_above && line.has_gap());
-    if !lines[0].has_gap() || !is_next(1) {
+    if !lines[0].has_gap() {
         return Vec::new();
     }
     let (mut keep, mut previous) = (vec![false], (0, lines[0].cells()));
     let mut widest = previous.clone();
-    // One short line, such as a row with only a name, does not end the columns.
-    while let Some(at) =
-        Some(keep.len()).filter(|&at| is_next(at) || widest.1.len() > 3 && is_next(at + 1) && !lines[at].blank_above)
-    {
+    // A wide header governs past a title or a row with only a name.
+    let is_header = widest.1.len() > 2 && !has_number(lines[0].text) && !is_self_evident(&lines[0]);
+    let columns = if is_header { columns(&lines[0]) } else { Vec::new() };
+    let is_header = columns.len() > 3;
+    let resumes = |at: usize| {
+        lines[at.min(lines.len())..].iter().take(3).any(|line| has_number(line.text) && line.cells().len() > 2)
+    };
+    while let Some(at) = Some(keep.len()).filter(|&at| is_next(at) || is_header && resumes(at)) {
         if ends_run(at) {
             break;
         }
         let cells = lines[at].cells();
         keep.push(false);
+        if is_header && has_blank_under(&columns, &cells) && !is_self_evident(&lines[at]) {
+            (keep[0], keep[at]) = (true, true);
+        }
         for (other_at, other) in [&previous, &widest].into_iter().filter(|(_, other)| other.len() != cells.len()) {
             if (skips(&cells, other) || skips(other, &cells))
                 && !is_self_evident(&lines[at])
@@ -35,9 +43,29 @@ pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize) -> bool) -> Vec
         previous = (at, cells);
     }
     if keep.iter().filter(|&&keep| keep).count() * 2 > keep.len() {
-        keep.fill(true);
+        keep.iter_mut().zip(lines).for_each(|(keep, line)| *keep |= line.has_gap());
     }
     keep
+}
+
+/// The words of a header that surely name columns. The second of just two may end a name.
+fn columns(header: &SourceLine) -> Vec<Span> {
+    let words = header.cells().into_iter().flat_map(|cell| {
+        let words = word_spans(&header.text[cell.range()])
+            .map(|word| Span { start: cell.start + word.start, end: cell.start + word.end });
+        let words: Vec<Span> = words.collect();
+        if words.len() == 2 { vec![cell] } else { words }
+    });
+    words.collect()
+}
+
+/// Whether a whole column lies between two of the row's cells.
+fn has_blank_under(columns: &[Span], row: &[Span]) -> bool {
+    row.windows(2).any(|pair| {
+        columns
+            .get(columns.partition_point(|column| column.start < pair[0].end))
+            .is_some_and(|column| column.end <= pair[1].start)
+    })
 }
 
 /// Values that stand beside their labels, or between bars, need no columns.

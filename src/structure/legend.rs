@@ -15,7 +15,8 @@ const MAX_CODE_BYTES: usize = 8;
 /// Output this long may go on past the window, so any code may yet be used.
 const LONG_OUTPUT_LINES: usize = 1000;
 
-const TITLES: &[&str] = &["code", "codes", "flag", "flags", "legend", "key", "abbreviations", "path type"];
+const TITLES: &[&str] =
+    &["code", "codes", "flag", "flags", "legend", "key", "abbreviations", "path type", "state", "status"];
 
 /// Meanings that every network engineer knows by their usual letter, and that signal no trouble.
 const ORDINARY: &[(&str, &str)] = &[
@@ -83,13 +84,15 @@ pub fn shorten(lines: &[SourceLine]) -> Vec<(Range<usize>, Vec<u8>)> {
     if legends.is_empty() {
         return Vec::new();
     }
-    let mut codes: Vec<&[u8]> = legends.iter().flat_map(|legend| &legend.entries).map(|entry| entry.code).collect();
+    let mut codes: Vec<&[u8]> =
+        legends.iter().flat_map(|legend| &legend.entries).flat_map(|entry| words(entry.code)).collect();
     codes.sort_unstable_by_key(|code| (usize::MAX - code.len(), *code));
     codes.dedup();
     let used = if lines.len() > LONG_OUTPUT_LINES { codes } else { used_codes(lines, &legends, &codes) };
+    let is_used = |entry: &Entry| words(entry.code).all(|code| used.contains(&code));
     let shortened = legends.iter().map(|legend| {
         let mut text = Vec::new();
-        for entry in legend.entries.iter().filter(|entry| used.contains(&entry.code) && !is_ordinary(entry)) {
+        for entry in legend.entries.iter().filter(|entry| is_used(entry) && !is_ordinary(entry)) {
             if text.is_empty() {
                 squeeze::cell(legend.title, &mut text);
             } else {
@@ -128,7 +131,7 @@ fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>>
     let is_untitled =
         matches!(content, [symbol, b' ', b'-' | b'=', b' ', ..] if !symbol.is_ascii_alphanumeric() && *symbol != b'-');
     let title_end = if is_untitled { 0 } else { memchr::memchr(b':', &content[..content.len().min(32)])? + 1 };
-    let name = content[..title_end.saturating_sub(1)].trim_ascii_end();
+    let name = content[..title_end.saturating_sub(1)].split_str("(").next()?.trim_ascii_end();
     let is_title = |title: &&str| {
         let (before, end) = name.split_at(name.len().saturating_sub(title.len()));
         end.eq_ignore_ascii_case(title.as_bytes()) && before.last().is_none_or(|&byte| byte == b' ')
@@ -148,6 +151,12 @@ fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>>
         legend.lines.end += 1;
     }
     let is_plain = |line: &SourceLine| !has_number(line.text);
+    // `State:` and `Status:` mostly give values, so only several plain entries to a line count there.
+    let gives_values = ["state", "status"].iter().any(is_title);
+    let is_entries = |line: &SourceLine| is_plain(line) && line.text.find_iter(" - ").count() > 1;
+    if gives_values && !lines[legend.lines.clone()].iter().all(is_entries) {
+        return None;
+    }
     let is_sure = legend.entries.len() >= MIN_ENTRIES || has_symbol(&legend.entries);
     (is_sure && (!is_untitled || lines[legend.lines.clone()].iter().all(is_plain))).then_some(legend)
 }
@@ -157,9 +166,7 @@ fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
     let mut found: Vec<Entry> = Vec::new();
     let mut rest = line;
     while !rest.is_empty() {
-        let (code, meaning) =
-            split_entry(rest, found.last().is_some_and(is_dashed) || entries.last().is_some_and(is_dashed))
-                .map_or((None, rest), |(code, meaning)| (Some(code), meaning));
+        let (code, meaning) = split_entry(rest).map_or((None, rest), |(code, meaning)| (Some(code), meaning));
         let length = meaning.windows(2).position(|pair| pair[0] == b',' || pair == b"  ").unwrap_or(meaning.len());
         let (piece, after) = rest.split_at(rest.len() - meaning.len() + length);
         let piece = piece.strip_suffix(b",").unwrap_or(piece);
@@ -186,16 +193,20 @@ fn is_dashed(entry: &Entry) -> bool {
 }
 
 /// The code and what follows it, from `C - connected`, `(R) Router`, `A:active` or `s suppressed`.
-fn split_entry(text: &[u8], dashed_only: bool) -> Option<(&[u8], &[u8])> {
+fn split_entry(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let word = text.split(|&byte| byte == b' ').next()?;
     let after = text[word.len()..].trim_ascii_start();
     let (code, meaning) = match (word, after) {
         (_, [b'-' | b'=', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => (word, meaning.trim_ascii_start()),
+        // `I L1 - IS-IS level 1`
+        ([_], [b'A'..=b'Z', ..]) if let Some(dash) = after[..after.len().min(6)].find(" - ") => {
+            (&text[..text.len() - after.len() + dash], &after[dash + 3..])
+        }
         ([b'(', code @ .., b')'], _) if (1..=3).contains(&code.len()) => (code, after),
         _ => match word.iter().skip(1).take(3).position(|byte| b"-:=".contains(byte)) {
             Some(at) if word.len() == at + 2 => (&word[..=at], after),
-            Some(at) if !dashed_only || at == 0 => (&word[..=at], &text[at + 2..]),
-            None if word.len() <= 2 && !dashed_only => (word, after),
+            Some(at) => (&word[..=at], &text[at + 2..]),
+            None if word.len() <= 2 => (word, after),
             _ => return None,
         },
     };

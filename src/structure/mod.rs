@@ -124,17 +124,17 @@ impl Parser {
     }
 
     fn push_aligned(&mut self, run: &[SourceLine], keep_spacing: &[bool], document: &mut Document) {
-        let margin = run.iter().map(|line| line.indent).min().unwrap_or(0);
-        let depth = usize::from(self.nesting.depth_of_block(margin));
-        let is_nested = |line: &SourceLine| line.indent > margin && line.content()[0].is_ascii_alphabetic();
+        let kept = || run.iter().zip(keep_spacing).filter(|(_, keep)| **keep).map(|(line, _)| line);
+        let margin = kept().map(|line| line.indent).min().unwrap_or(0);
+        let margin_depth = usize::from(self.nesting.depth_of_block(margin));
         for (line, &keep) in run.iter().zip(keep_spacing) {
-            let offset = if keep || is_nested(line) { line.indent - margin } else { 0 };
-            let depth = u16::try_from(depth + offset).unwrap_or(u16::MAX);
-            let write = |out: &mut Vec<u8>| {
-                if keep { out.extend_from_slice(line.content()) } else { squeeze::line(line.content(), out) }
-            };
-            let pushed = document.push_written(Kind::Text, depth, write);
-            (pushed.after_gap, pushed.aligned) = (line.after_gap(), keep);
+            if keep {
+                let depth = u16::try_from(margin_depth + line.indent - margin).unwrap_or(u16::MAX);
+                let pushed = document.push_text(Kind::Text, depth, line.content());
+                (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
+            } else {
+                self.push_plain(line, document);
+            }
         }
     }
 }

@@ -62,7 +62,9 @@ pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
     let (mut blank_above, mut rule_above) = (false, false);
     for text in body.lines() {
         let line = SourceLine::new(text.trim_ascii_end());
-        if line.text.is_empty() {
+        let is_empty_box_row =
+            || line.text.len() > line.indent + 2 && line.text.iter().all(|byte| b"| ".contains(byte));
+        if line.text.is_empty() || line.content()[0] == b'|' && is_empty_box_row() {
             blank_above = true;
         } else if is_rule(line.content()) {
             if let Some(last) = lines.last_mut().filter(|_| !blank_above && !rule_above) {

@@ -12,7 +12,8 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
     let content = without_title_rules(content);
     let start = out.len();
     if is_barred(content) {
-        return content.split(|&byte| byte == b'|').enumerate().for_each(|(index, text)| {
+        let inside = content.strip_prefix(b"|").and_then(|rest| rest.strip_suffix(b"|")).unwrap_or(content);
+        return inside.split(|&byte| byte == b'|').enumerate().for_each(|(index, text)| {
             out.extend((index > 0).then_some(b'|'));
             cell(text.trim_ascii(), out);
         });
@@ -32,7 +33,7 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
             }
             continue;
         }
-        if !written.is_empty() && !joins(written, word, spaces) {
+        if !written.is_empty() && !joins(written, word, spaces, words.peek().map(|next| content[next.start as usize])) {
             out.push(b' ');
             if spaces > 1 && gap_is_needed(&out[start..], span, words.peek(), content, gaps) {
                 out.push(b' ');
@@ -63,12 +64,14 @@ pub fn cell(content: &[u8], out: &mut Vec<u8>) {
     }
 }
 
-/// Whether the space before `word` is padding around a label's colon or before a comma.
-fn joins(written: &[u8], word: &[u8], spaces: u32) -> bool {
+/// Whether the space before `word` is padding around a label's colon or equals sign, or before a comma.
+fn joins(written: &[u8], word: &[u8], spaces: u32, next: Option<u8>) -> bool {
     let ends_a_label = |byte: &u8| byte.is_ascii_alphanumeric() || b")]#".contains(byte);
     match word {
         [b':'] | [b','] => written.last().is_some_and(ends_a_label),
         [b':', next, ..] => spaces > 1 && *next != b':' && is_label(written),
+        [b'='] => written.last().is_some_and(ends_a_label) && next.is_some_and(|next| next.is_ascii_digit()),
+        [b'0'..=b'9', ..] if written.ends_with(b"=") => written.iter().nth_back(1).is_some_and(ends_a_label),
         _ => sits_tight(written, word),
     }
 }

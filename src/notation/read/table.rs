@@ -15,7 +15,9 @@ pub struct Tables {
 struct Table {
     depth: u16,
     names: Vec<Vec<u8>>,
-    /// The value that the last bracket line gives each column.
+    /// The value that the header gives each column.
+    defaults: Vec<Option<Vec<u8>>>,
+    /// The same, with those of the last bracket line.
     constants: Vec<Option<Vec<u8>>>,
     /// The header's line until a row shows that it is one, and whether a blank line stood above it.
     unproven: Option<(Vec<u8>, bool)>,
@@ -32,10 +34,13 @@ impl Tables {
         self.finish(document);
         let after_gap = std::mem::replace(&mut self.after_blank, text.is_empty());
         if let Some(names) = markers::header_names(text.strip_prefix(markers::CONTINUED).unwrap_or(text)) {
-            let names: Vec<_> = names.into_iter().map(|name| cells::unquote(name).into_owned()).collect();
+            let owned = |text: &[u8]| cells::unquote(text).into_owned();
+            let cells = names.into_iter().map(markers::name_and_default);
+            let (names, defaults): (_, Vec<_>) = cells.map(|(name, default)| (owned(name), default.map(owned))).unzip();
             self.open = Some(Table {
                 depth,
-                constants: vec![None; names.len()],
+                constants: defaults.clone(),
+                defaults,
                 names,
                 unproven: Some((text.to_vec(), after_gap)),
             });
@@ -85,8 +90,8 @@ impl Table {
     }
 
     fn read_constants(&self, text: &[u8]) -> Option<Vec<Option<Vec<u8>>>> {
-        let mut constants = vec![None; self.names.len()];
-        let inner = text.strip_prefix(markers::COLUMN_DEFAULTS).unwrap_or(&text[1..]).strip_suffix(b"]")?;
+        let mut constants = self.defaults.clone();
+        let inner = text[1..].strip_suffix(b"]")?;
         let mut rest = if text == markers::ALL_COLUMNS { None } else { Some(inner) };
         while let Some(assignments) = rest {
             let (column, values) = self.assignment(assignments)?;

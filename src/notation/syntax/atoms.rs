@@ -76,7 +76,7 @@ fn split_unquoted(text: &[u8], from: usize, atoms: &mut Vec<Atom>) {
 /// Whether a colon right after `text` cannot be read as part of a name or an address.
 pub fn is_label(text: &[u8]) -> bool {
     let mut word = text.iter().rev().take_while(|&&byte| byte != b' ').take(64);
-    text.last().is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b')')
+    text.last().is_some_and(|&byte| byte.is_ascii_alphabetic() || b")]*#".contains(&byte))
         && word.clone().all(|&byte| byte != b':')
         && word.any(|byte| !byte.is_ascii_hexdigit())
 }

@@ -1,6 +1,7 @@
 //! Rows of cells, parted by spaces or by commas, with CSV quoting.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use bstr::ByteSlice;
 
@@ -74,7 +75,7 @@ impl Tally {
             blank_seen |= cell.is_empty();
             self.needs_parsing |= traits.any(Traits::SPACE | Traits::EMPTY | Traits::RESERVED);
             self.spaces_save += match cell.first() {
-                _ if traits.any(Traits::COMMA) => 6,
+                _ if traits.any(Traits::COMMA) && (index + 1 == count || !traits.any(Traits::SPACE)) => 6,
                 _ if traits.any(Traits::SPACE) && index + 1 < count => -4,
                 Some(first) if !first.is_ascii_digit() && index > 0 => 3,
                 _ => 0,
@@ -96,9 +97,10 @@ pub fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
     out.push(b'"');
 }
 
-/// Appends one value that a space must end.
+/// Appends one value that a space or a comma must end.
 pub fn write_word(value: &[u8], out: &mut Vec<u8>) {
-    if Traits::of(value).any(Traits::SPACE | Traits::RESERVED | Traits::EMPTY) {
+    if Traits::of(value).any(Traits::SPACE | Traits::COMMA | Traits::RESERVED | Traits::EMPTY) || value.ends_with(b"]")
+    {
         write_quoted(value, out)
     } else {
         out.extend_from_slice(value)
@@ -122,18 +124,22 @@ pub fn write<'a>(
         }
         () => count,
     };
-    // With spaces, a row must not have just as many bare commas as it would have with commas.
-    let commas =
-        || cells.clone().filter(|cell| !Traits::of(cell).any(Traits::RESERVED)).map(|cell| cell.find_iter(",").count());
-    for (index, cell) in cells.clone().take(shown).enumerate() {
-        let traits = Traits::of(cell);
-        let quoted = traits.any(Traits::RESERVED)
-            || traits.any(Traits::COMMA) && count > 1 && (!spaced || all_zero || commas().sum::<usize>() + 1 >= count)
-            || (spaced || all_zero) && traits.any(Traits::EMPTY)
-            || (spaced || all_zero) && traits.any(Traits::SPACE) && index + 1 < count
+    let needs_quotes = |index: usize, cell: &[u8], traits: Traits| {
+        traits.any(Traits::RESERVED)
+            || traits.any(Traits::COMMA) && (!spaced || all_zero)
+            || (spaced || all_zero) && (traits.any(Traits::EMPTY) || traits.any(Traits::SPACE) && index + 1 < count)
             || index == 0 && (cell.starts_with(b"[") || range::parse(cell).is_some())
             || index == 1 && spaced && cell == b"all"
-            || index + 1 == count && cell.ends_with(ALL_ZERO);
+            || index + 1 == count && cell.ends_with(ALL_ZERO)
+    };
+    // With spaces, a row must not have just as many bare commas as it would have with commas.
+    let reads_as_commas = LazyCell::new(|| {
+        let bare = cells.clone().enumerate().filter(|&(index, cell)| !needs_quotes(index, cell, Traits::of(cell)));
+        bare.map(|(_, cell)| cell.find_iter(",").count()).sum::<usize>() + 1 == count
+    });
+    for (index, cell) in cells.clone().take(shown).enumerate() {
+        let traits = Traits::of(cell);
+        let quoted = needs_quotes(index, cell, traits) || traits.any(Traits::COMMA) && *reads_as_commas;
         if index > 0 {
             out.push(if spaced { b' ' } else { b',' });
         }

@@ -20,7 +20,6 @@ pub const SECTION: &[u8] = b" > ";
 
 /// Before a header that the device did not print again.
 pub const CONTINUED: &[u8] = b"[continued] ";
-pub const COLUMN_DEFAULTS: &[u8] = b"[unless stated: ";
 pub const ALL_COLUMNS: &[u8] = b"[all columns]";
 
 pub const ZERO_ERRORS_NOTE: &[u8] = b"[zero error counters omitted]";
@@ -69,7 +68,13 @@ pub fn is_plain_name(name: &[u8]) -> bool {
         && name.find_iter("(").count() == name.find_iter(")").count()
 }
 
-/// The column names, still quoted, if `text` is a table's header. A lone name ends with a comma.
+/// A header cell's name, and the value that rows have unless they state another.
+pub fn name_and_default(cell: &[u8]) -> (&[u8], Option<&[u8]>) {
+    let mut pieces = cells::split(cell, b'=', 2);
+    (pieces.next().unwrap_or_default(), pieces.next())
+}
+
+/// The header's cells, still quoted, if `text` is a table's header. A lone name ends with a comma.
 pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
     let comma = memchr::memchr(b',', text)?;
     if text.get(comma + 1) == Some(&b' ') && !text.contains(&b'"') {
@@ -83,12 +88,19 @@ pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
         if name.is_empty() && pieces.peek().is_none() && matches!(names[..], [lone] if is_quoted(lone)) {
             return Some(names);
         }
-        if !is_plain_name(name) && !is_quoted(name) {
+        let is_name = match name_and_default(name) {
+            (name, None) => is_plain_name(name) || is_quoted(name),
+            (name, Some(value)) => {
+                is_plain_name(name)
+                    && (is_quoted(value) || !value.is_empty() && !value.contains(&b'"') && !value.contains(&b' '))
+            }
+        };
+        if !is_name {
             return None;
         }
         names.push(name);
     }
-    (names.len() > 1).then_some(names)
+    (names.len() > 1 && names.iter().any(|name| name_and_default(name).1.is_none())).then_some(names)
 }
 
 /// Whether a reader would take this line of device text for something else.

@@ -25,12 +25,7 @@ impl<'a> Folder<'a> {
 
     /// Writes `lines`, each `shift` levels from its own depth.
     pub fn fold(&mut self, lines: &[Item], shift: isize, page: &mut Page) {
-        self.fold_from(lines, 0, shift, page);
-    }
-
-    /// The same, where no record starts before line `first`.
-    fn fold_from(&mut self, lines: &[Item], first: usize, shift: isize, page: &mut Page) {
-        let (mut written, mut at) = (0, first);
+        let (mut written, mut at) = (0, 0);
         while at < lines.len() {
             match group::find(self, lines, at) {
                 Found::NotBefore(next) => at = next,
@@ -55,7 +50,7 @@ impl<'a> Folder<'a> {
                 if lines.len() == records.len() {
                     return folder.write_plain(lines, shift, page);
                 }
-                records.clone().for_each(|record| folder.fold_from(run.record(record), 1, shift, page));
+                records.clone().for_each(|record| folder.fold(run.record(record), shift, page));
             });
         });
     }

@@ -84,8 +84,13 @@ fn write_stretch(lines: &[&[u8]], choice: Choice, nesting: usize, out: &mut Vec<
     if items.iter().all(|item| list::is_word(item)) && !reads_as_one {
         out.extend_from_slice(&items.join(&b' '));
     } else {
-        let mut inner = if nesting < MAX_NESTING { plan(&items, 0) } else { Vec::new() };
-        if inner.len() < 2 {
+        let mut inner =
+            if nesting < MAX_NESTING && choice.before + choice.after > 0 { plan(&items, 0) } else { Vec::new() };
+        if inner.len() < 2
+            || inner
+                .iter()
+                .any(|(stretch, inner)| stretch.len() > 1 && inner.after > 0 && items[stretch.start].contains(&b':'))
+        {
             inner = (0..items.len()).map(|index| (index..index + 1, Choice::default())).collect();
         }
         for (stretch, choice) in inner {
@@ -119,11 +124,11 @@ fn plan(lines: &[&[u8]], indent_cost: i64) -> Vec<(Range<usize>, Choice)> {
             let after = if before.bytes + after.bytes < all.shortest { after } else { Shared::default() };
             let (joins, outside) = (last - start, before.bytes + after.bytes);
             // The text outside the braces must plainly apply to the whole of each item.
-            let has_pause = |line: &[u8]| has_pause(&line[before.bytes..line.len() - after.bytes]);
+            let is_compound = |line: &[u8]| is_compound(&line[before.bytes..line.len() - after.bytes]);
             if !all.can_join
                 || all.bytes - outside * joins > MAX_BYTES
                 || all.longest - outside > MAX_ITEM_BYTES
-                || all.has_pause && (has_pause(lines[start]) || has_pause(lines[last]) || outside == 0)
+                || all.is_compound && (is_compound(lines[start]) || is_compound(lines[last]) || outside == 0)
                 || outside == 0 && indent_cost == 0
             {
                 break;
@@ -153,7 +158,7 @@ fn plan(lines: &[&[u8]], indent_cost: i64) -> Vec<(Range<usize>, Choice)> {
 #[derive(Clone, Copy)]
 struct Facts {
     can_join: bool,
-    has_pause: bool,
+    is_compound: bool,
     bytes: usize,
     shortest: usize,
     longest: usize,
@@ -166,7 +171,7 @@ impl Facts {
         let bytes = line.len();
         Facts {
             can_join,
-            has_pause: has_pause(line),
+            is_compound: is_compound(line),
             bytes,
             shortest: bytes,
             longest: bytes,
@@ -177,7 +182,7 @@ impl Facts {
     fn and(self, other: Facts) -> Facts {
         Facts {
             can_join: self.can_join && other.can_join,
-            has_pause: self.has_pause || other.has_pause,
+            is_compound: self.is_compound || other.is_compound,
             bytes: self.bytes + other.bytes,
             shortest: self.shortest.min(other.shortest),
             longest: self.longest.max(other.longest),
@@ -213,7 +218,11 @@ fn shared_end(a: &[u8], b: &[u8]) -> Shared {
     let is_cut = |line: &[u8], length: usize| {
         let (item, end) = line.split_at(line.len() - length);
         let is_colon = end[0] == b':' && (is_label(item) || end.get(1) == Some(&b' '));
-        let is_space = end[0] == b' ' && !item.ends_with(b":") && !item.ends_with(b"=");
+        // Numbers in a row are told apart only by their order, so they stay together.
+        let parts_numbers = item.last().is_some_and(u8::is_ascii_digit)
+            && end.get(1).is_some_and(u8::is_ascii_digit)
+            && item.contains(&b' ');
+        let is_space = end[0] == b' ' && !parts_numbers && !item.ends_with(b":") && !item.ends_with(b"=");
         (is_space || is_colon || end.starts_with(b", ")) && !item.ends_with(b" ") && is_closed(end)
     };
     let mut lengths = (1..=same.min(a.len().min(b.len()).saturating_sub(1))).rev();
@@ -224,7 +233,11 @@ fn shared(text: &[u8]) -> Shared {
     Shared { bytes: text.len(), cost: tokens::estimate(text) as i64 }
 }
 
-/// Whether `text` is several phrases.
-fn has_pause(text: &[u8]) -> bool {
-    text.windows(2).any(|pair| matches!(pair, b", " | b"  "))
+/// Whether `text` is several phrases, or a row of values. Either needs a line of its own.
+fn is_compound(text: &[u8]) -> bool {
+    let mut numbers = 0;
+    text.windows(2).any(|pair| {
+        numbers += usize::from(pair[0] == b' ' && pair[1].is_ascii_digit());
+        matches!(pair, b", " | b"  ") || numbers > 2
+    })
 }

@@ -96,15 +96,16 @@ impl Page {
     }
 
     /// Writes in two ways, and keeps the cheaper; the second on a tie. `good_enough` can spare the second.
+    /// The first may fail, and otherwise returns how many tokens more it must save for being harder to read.
     pub fn cheaper<C>(
         &mut self,
         context: &mut C,
-        first: impl FnOnce(&mut C, &mut Page) -> Option<()>,
+        first: impl FnOnce(&mut C, &mut Page) -> Option<usize>,
         good_enough: usize,
         second: impl FnOnce(&mut C, &mut Page),
     ) {
         let mark = self.mark();
-        let cost = first(context, self).map(|()| self.cost_since(&mark));
+        let cost = first(context, self).map(|penalty| penalty + self.cost_since(&mark));
         if cost.is_some_and(|cost| cost <= good_enough) {
             return;
         }

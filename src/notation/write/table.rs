@@ -26,23 +26,30 @@ pub fn plain_lines(document: &Document, header: usize) -> Vec<Vec<u8>> {
         cells::write(document.cells(row), tally.style(), None, &mut text);
         text
     };
-    std::iter::once(header_text(document, &lines[0])).chain(lines[1..].iter().map(row_text)).collect()
+    std::iter::once(header_text(document.cells(&lines[0]).map(|name| (name, None))))
+        .chain(lines[1..].iter().map(row_text))
+        .collect()
 }
 
-fn header_text(document: &Document, header: &Line) -> Vec<u8> {
-    let mut text = Vec::new();
-    let names = document.cells(header);
-    let is_lone = names.len() == 1;
-    for name in names {
-        if markers::is_plain_name(name) && !is_lone {
-            text.extend_from_slice(name)
-        } else {
-            cells::write_quoted(name, &mut text)
+/// Each column's name, with its default if it has one.
+fn header_text<'a>(columns: impl ExactSizeIterator<Item = (&'a [u8], Option<&'a [u8]>)>) -> Vec<u8> {
+    let (mut text, is_lone) = (Vec::new(), columns.len() == 1);
+    for (name, default) in columns {
+        match default {
+            Some(value) => write_assignment(name, value, &mut text),
+            None if markers::is_plain_name(name) && !is_lone => text.extend_from_slice(name),
+            None => cells::write_quoted(name, &mut text),
         }
         text.push(b',');
     }
     text.truncate(text.len() - usize::from(!is_lone));
     text
+}
+
+fn write_assignment(name: &[u8], value: &[u8], out: &mut Vec<u8>) {
+    out.extend_from_slice(name);
+    out.push(b'=');
+    cells::write_word(value, out);
 }
 
 pub fn write(document: &Document, header: usize, depth: usize, after_blank: bool, page: &mut Page) {
@@ -54,7 +61,10 @@ pub fn write(document: &Document, header: usize, depth: usize, after_blank: bool
     let could_be_words = !document.strict_tables && !lines[0].reminder && lines.len() < 32;
     if could_be_words && is_words(document, lines) {
         let as_words = |_: &mut (), page: &mut Page| write_words(document, lines, depth, after_blank, page);
-        let as_table = |_: &mut (), page: &mut Page| table.write(depth, after_blank, page);
+        let as_table = |_: &mut (), page: &mut Page| {
+            table.write(depth, after_blank, page);
+            Some(0)
+        };
         page.cheaper(&mut (), as_table, 0, as_words);
     } else {
         table.write(depth, after_blank, page);
@@ -89,7 +99,7 @@ struct Column<'a> {
     can_hoist: bool,
     /// The cost of naming it in a bracket line.
     name_cost: i64,
-    /// The value of nearly all rows, if stating the exceptions is cheaper than stating all.
+    /// The value of nearly all rows, which the header gives if stating the exceptions is cheaper than stating all.
     default: Option<&'a [u8]>,
 }
 
@@ -111,6 +121,9 @@ impl<'a> Table<'a> {
             table.columns.push(Column { name, can_hoist, name_cost: tokens::estimate(name) as i64 + 1, default: None });
             table.columns[index].default = table.default_for(index);
         }
+        if table.columns.iter().all(|column| column.default.is_some()) {
+            table.columns[0].default = None;
+        }
         table
     }
 
@@ -120,14 +133,13 @@ impl<'a> Table<'a> {
 
     fn default_for(&self, column: usize) -> Option<&'a [u8]> {
         let count = self.entries.len();
-        // The first column names the row, so it is hoisted only where every row agrees.
         let (value, agreeing) = runs::leading((0..count).map(|entry| self.cell(entry, column)))?;
         let exceptions = (count - agreeing) as i64;
-        let wording = if exceptions > 0 { 3 } else { 0 };
-        let saved =
-            self.worth_of(value, column).over(agreeing) - exceptions * (self.columns[column].name_cost + 1) - wording;
+        let (Worth { each, .. }, name_cost) = (self.worth_of(value, column), self.columns[column].name_cost);
+        let saved = each * agreeing as i64 - rough_cost(value) - 1 - exceptions * (name_cost + 1);
+        // The first column names the row, so it is hoisted only where every row agrees.
         let is_clear = exceptions == 0 || column > 0 && agreeing * 10 >= count * CLEAR_MAJORITY;
-        (is_clear && saved > 0).then_some(value)
+        (is_clear && saved > 0 && count > 1).then_some(value)
     }
 
     fn worth_of(&self, value: &[u8], column: usize) -> Worth {
@@ -139,8 +151,8 @@ impl<'a> Table<'a> {
         Worth { each: cost + separator, once: cost + self.columns[column].name_cost }
     }
 
-    fn write(&self, depth: usize, after_blank: bool, page: &mut Page) -> Option<()> {
-        let header = header_text(self.document, self.header);
+    fn write(&self, depth: usize, after_blank: bool, page: &mut Page) {
+        let header = header_text(self.columns.iter().map(|column| (column.name, column.default)));
         let mut has_constants = false;
         match page.open.take_if(|open| self.header.reminder && open.depth == depth && open.header == header) {
             Some(open) => has_constants = open.kind == OpenKind::Table { has_constants: true },
@@ -149,62 +161,45 @@ impl<'a> Table<'a> {
                 page.line(depth, after_blank, &[continued, &header].concat());
             }
         }
-        let defaults = self.columns.iter().filter_map(|column| Some(column.name_cost + rough_cost(column.default?)));
-        for stretch in runs::split(self, BRACKET_COST + defaults.sum::<i64>()) {
-            let constants = self.constants(&stretch, has_constants);
+        for stretch in runs::split(self, BRACKET_COST) {
+            let constants = self.constants(&stretch);
             if std::mem::replace(&mut has_constants, constants.iter().any(Option::is_some)) || has_constants {
                 page.indent(depth);
-                self.write_bracket(&stretch, &constants, &mut page.bytes);
+                self.write_bracket(&constants, &mut page.bytes);
             }
-            self.write_rows(stretch, &constants, depth, page);
+            let hoisted = constants.iter().zip(&self.columns).map(|(constant, column)| constant.or(column.default));
+            self.write_rows(stretch, &hoisted.collect::<Vec<_>>(), depth, page);
         }
         page.open = Some(Open { depth, header, kind: OpenKind::Table { has_constants } });
-        Some(())
     }
 
-    /// The value that each column takes from the bracket line over `stretch`.
-    fn constants(&self, stretch: &Range<usize>, needs_bracket: bool) -> Vec<Option<&'a [u8]>> {
-        let mut saved = 0;
-        let constants = self.columns.iter().enumerate().map(|(index, column)| {
-            let first = self.cell(stretch.start, index);
-            let is_constant = stretch.clone().all(|entry| self.cell(entry, index) == first);
-            let value = if is_constant { first } else { column.default? };
-            let saving = self.worth_of(value, index).over(stretch.len());
-            saved += saving.max(0);
+    /// The value that each column takes from the bracket line over `stretch`. One column is always left.
+    fn constants(&self, stretch: &Range<usize>) -> Vec<Option<&'a [u8]>> {
+        let (mut saved, mut left) = (0, self.columns.iter().filter(|column| column.default.is_none()).count());
+        let constants = self.columns.iter().enumerate().rev().map(|(index, column)| {
+            let value = self.cell(stretch.start, index);
+            let is_constant = column.default.is_none() && stretch.clone().all(|entry| self.cell(entry, index) == value);
+            let saving =
+                if is_constant && left > 1 { self.worth_of(value, index).over(stretch.len()).max(0) } else { 0 };
+            (saved, left) = (saved + saving, left - usize::from(saving > 0));
             (saving > 0).then_some(value)
         });
         let mut constants: Vec<_> = constants.collect();
-        if saved <= 2 && !needs_bracket {
+        constants.reverse();
+        if saved <= 2 {
             constants.fill(None);
-        }
-        if !constants.contains(&None) {
-            constants[0] = None;
         }
         constants
     }
 
-    fn write_bracket(&self, stretch: &Range<usize>, constants: &[Option<&[u8]>], out: &mut Vec<u8>) {
-        let hoisted = || constants.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)));
-        if hoisted().next().is_none() {
-            out.extend_from_slice(markers::ALL_COLUMNS);
-        } else {
-            let has_exceptions =
-                hoisted().any(|(column, value)| stretch.clone().any(|entry| self.cell(entry, column) != value));
-            out.extend_from_slice(if has_exceptions { markers::COLUMN_DEFAULTS } else { b"[" });
-            for (column, value) in hoisted() {
-                self.write_assignment(column, value, out);
-                out.push(b' ');
-            }
-            out.pop();
-            out.push(b']');
+    fn write_bracket(&self, constants: &[Option<&[u8]>], out: &mut Vec<u8>) {
+        let hoisted = self.columns.iter().zip(constants).filter_map(|(column, value)| Some((column.name, (*value)?)));
+        for (index, (name, value)) in hoisted.enumerate() {
+            out.push(if index == 0 { b'[' } else { b' ' });
+            write_assignment(name, value, out);
         }
+        out.extend_from_slice(if constants.iter().any(Option::is_some) { b"]" } else { markers::ALL_COLUMNS });
         out.push(b'\n');
-    }
-
-    fn write_assignment(&self, column: usize, value: &[u8], out: &mut Vec<u8>) {
-        out.extend_from_slice(self.columns[column].name);
-        out.push(b'=');
-        cells::write_word(value, out);
     }
 
     fn write_rows(&self, stretch: Range<usize>, constants: &[Option<&[u8]>], depth: usize, page: &mut Page) {
@@ -221,7 +216,7 @@ impl<'a> Table<'a> {
             for (column, constant) in constants.iter().enumerate() {
                 if constant.is_some_and(|constant| constant != self.cell(entry, column)) {
                     out.extend_from_slice(b"; ");
-                    self.write_assignment(column, self.cell(entry, column), out);
+                    write_assignment(self.columns[column].name, self.cell(entry, column), out);
                 }
             }
             out.push(b'\n');

@@ -39,7 +39,10 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
             return false;
         }
         let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
-        if digits > 3 || digits > 0 && word.iter().any(|byte| b".:".contains(byte)) {
+        if digits > 3
+            || digits > 0 && word.iter().any(|byte| b".:".contains(byte))
+            || digits > 1 && word.contains(&b'/')
+        {
             return false;
         }
         names += usize::from(digits == 0 && word.iter().any(u8::is_ascii_alphabetic));

@@ -33,11 +33,17 @@ impl Table {
         let (header, below) = lines.split_at(header::height(lines)?);
         let is_ruled = below.first()?.rule_above;
         let body = below.iter().take(SAMPLE_ROWS).enumerate();
-        let body = body.take_while(|(index, line)| *index == 0 || !line.blank_above && !opens_another(line));
+        let body = body.take_while(|(index, line)| {
+            *index == 0 || !line.blank_above && !opens_another(line) && line.text != header[0].text
+        });
         let body: Vec<&SourceLine> = body.map(|(_, line)| line).collect();
         let is_boxed = header[0].text.contains(&b'|');
         let rows: Vec<&SourceLine> = body.iter().copied().filter(|line| is_boxed || line.has_gap()).collect();
-        if rows.is_empty() || below[0].blank_above && !is_ruled && (rows.len() < 2 || could_head_a_table(&below[0])) {
+        let header_goes_on = !is_ruled && opens_another(&below[0]);
+        if header_goes_on
+            || rows.is_empty()
+            || below[0].blank_above && !is_ruled && (rows.len() < 2 || could_head_a_table(&below[0]))
+        {
             return None;
         }
         let table = Table {
@@ -63,7 +69,9 @@ impl Table {
         }
         let rows = trial.lines.len();
         // Rows with details beneath them are records.
-        let heads_a_record = rows == 1 && body.get(rows_end).is_some_and(|next| next.indent > body[0].indent);
+        let heads_a_record = rows == 1
+            && (body.get(rows_end).is_some_and(|next| next.indent > body[0].indent)
+                || body[rows_end..].iter().any(|line| self.is_sure_row(line)));
         let unread_rows = body[rows_end..].iter().take_while(|line| line.cells().len() > 2).count();
         if rows == 0 || (strays_among_rows + unread_rows) * 4 > rows || heads_a_record {
             return false;

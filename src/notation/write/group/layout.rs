@@ -14,8 +14,11 @@ use crate::notation::write::page::{Open, OpenKind, Page};
 use crate::notation::write::table::MAX_RANGE_BYTES;
 use crate::tokens;
 
-/// Writes the whole group; `None` if some record cannot be stated against its template.
-pub fn write(plan: &Plan, folder: &mut Folder, shift: isize, page: &mut Page) -> Option<()> {
+/// What a group must save besides for each line that a row takes out of the template or adds to it.
+const DETOUR_PENALTY: usize = 3;
+
+/// Writes the whole group, and returns its penalty for being hard to read; `None` if some record cannot be stated against its template.
+pub fn write(plan: &Plan, folder: &mut Folder, shift: isize, page: &mut Page) -> Option<usize> {
     let head = &plan.run.lines_of(plan.records.clone())[0];
     let depth = usize::from(head.depth).saturating_add_signed(shift);
     let group = Group::new(plan);
@@ -28,7 +31,7 @@ pub fn write(plan: &Plan, folder: &mut Folder, shift: isize, page: &mut Page) ->
     }
     rows.write(0..plan.records.len(), depth, &own_rows, &mut page.bytes);
     page.open = Some(Open { depth, header, kind: OpenKind::Group });
-    Some(())
+    Some(rows.detours * DETOUR_PENALTY)
 }
 
 struct Group<'p> {
@@ -143,7 +146,7 @@ impl<'p> Group<'p> {
         let (plan, items) = (self.plan, folder.items);
         let landmarks = Landmarks::new(&plan.template);
         let (mut row, mut cells) = (Row::new(&landmarks), Vec::new());
-        let mut rows = Rows { plan, items: Vec::new(), ends: vec![0] };
+        let mut rows = Rows { plan, items: Vec::new(), ends: vec![0], detours: 0 };
         for (nth, record) in plan.records.clone().enumerate() {
             row.clear();
             cells.clear();
@@ -178,7 +181,7 @@ impl<'p> Group<'p> {
             rows.items.extend_from_slice(&row.out);
             rows.ends.push(rows.items.len());
         }
-        Some(rows)
+        Some(Rows { detours: row.detours, ..rows })
     }
 
     /// From the opening bracket to the closing one.
@@ -236,6 +239,7 @@ struct Rows<'p> {
     plan: &'p Plan<'p>,
     items: Vec<u8>,
     ends: Vec<usize>,
+    detours: usize,
 }
 
 impl Rows<'_> {

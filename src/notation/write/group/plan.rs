@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::fields::{self, Field, Rank, Variation};
 use super::records::Run;
 use crate::notation::syntax::template::{self, MAX_LINES, MAX_SLOTS, Template};
@@ -165,7 +167,13 @@ fn choose_slots(common: &mut [CommonLine], records: usize) -> Option<usize> {
             let value_cost = tokens::estimate(usual) + 1;
             let stated = if is_clear { present - agreeing } else { present };
             let saved = (stated * (field.label_cost + value_cost + 1)) as i64 - (records * value_cost) as i64 - 1;
-            if names_record || saved > 0 && present * 4 >= records * 3 || !line.has_label {
+            // A value with its own labels or commas would be hard to place from a row of cells.
+            let is_one_value = || {
+                field.values.iter().flatten().all(|value| {
+                    !value.starts_with(b",") && !value.ends_with(b",") && (index == 0 || !value.contains_str(": "))
+                })
+            };
+            if names_record || saved > 0 && present * 4 >= records * 3 && is_one_value() || !line.has_label {
                 wanted.push((!names_record, line.has_label, -saved, index, nth));
             }
         }

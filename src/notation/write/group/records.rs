@@ -151,7 +151,8 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
         folder.effort = folder.effort.saturating_sub(reach);
         run.outline.align(folder.items, &rest[..reach], &mut positions);
         let length = if start == 0 { reach } else { own_length(rest, &positions) };
-        let length = length + rest[length..].iter().take_while(|line| line.role == Role::Row).count();
+        let length = length
+            + rest[length..].iter().take_while(|line| line.role == Role::Row || line.depth > rest[0].depth).count();
         positions.resize(length, None);
         let (record, positions) = (&rest[..length], &positions[..length]);
         if record.iter().any(|line| line.role == Role::Barrier)

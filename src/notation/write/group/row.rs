@@ -80,6 +80,8 @@ pub struct Row<'r> {
     landmarks: &'r Landmarks<'r>,
     template: &'r Template,
     pub out: Vec<u8>,
+    /// How many items so far were not just a new value for a label.
+    pub detours: usize,
     cursor: Cursor,
     /// Names written since the last item, such as `RX > `.
     context: Vec<u8>,
@@ -97,6 +99,7 @@ impl<'r> Row<'r> {
             landmarks,
             template,
             out: Vec::new(),
+            detours: 0,
             cursor: Cursor::default(),
             context: Vec::new(),
             added: None,
@@ -238,6 +241,7 @@ impl<'r> Row<'r> {
             .filter(|&parent| self.landmarks.is_section[parent] && parent > self.cursor.line)
         {
             self.enter(section);
+            self.detours -= 1;
         }
     }
 
@@ -262,6 +266,7 @@ impl<'r> Row<'r> {
 
     /// The name of `line`, after whatever context makes it mean that line and no other.
     fn reach(&mut self, line: usize) -> &'r [u8] {
+        self.detours += 1;
         let name = self.landmarks.name(line);
         if !name.is_unique {
             match self.landmarks.parents[line].filter(|&parent| parent > self.cursor.line) {
