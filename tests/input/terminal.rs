@@ -13,7 +13,7 @@ fn noise(length: usize) -> Vec<u8> {
 
 #[test]
 fn line_ends_and_encodings_make_no_difference() {
-    let clean = format!("sw1#show interfaces status\n{}", table().replace("desk 1", "caf\u{e9} 1").repeat(3));
+    let clean = format!("caf\u{e9}#show interfaces status\n{}", table());
     let ends = ["\r\n", "\r\r\n", "\n\r", "\r", "\r\0\n", "\r\n\0\0\0", "\x1bE", "\r\x1b[m\x1b[K\n", "\x1b[1L"];
     let mut twins: Vec<_> = ends.iter().map(|end| clean.replace('\n', end).into_bytes()).collect();
     twins.push(format!("\u{feff}{clean}").into_bytes());

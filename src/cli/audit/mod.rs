@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use nterse::{Dropped, Options, PassedThrough, Profile, count_tokens};
+use nterse::{Dropped, Options, PassedThrough, count_tokens};
 
 use self::captures::Capture;
 use self::tally::{Problem, Summary, Tally};
@@ -78,7 +78,7 @@ impl Audit {
             Some(account::passed_words(PassedThrough::Fault).to_owned())
         } else if text.len() > raw.len() || after > before {
             Some(format!("it grew from {} bytes and {before} tokens to {} and {after}", raw.len(), text.len()))
-        } else if options.profile == Profile::Full && options.max_tokens.is_none() {
+        } else if !report.dropped.iter().any(|dropped| matches!(dropped, Dropped::Omitted(_))) {
             summary.verified += 1;
             nterse::verify(&raw, &options).err().map(|error| format!("it did not come back: {error}"))
         } else {
