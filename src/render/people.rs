@@ -77,7 +77,7 @@ impl ForPeople {
         let rows: Vec<_> = std::iter::once((document.cell(header, 0).to_vec(), header)).chain(rows).collect();
         let cells = |index: usize| std::iter::once(&rows[index].0[..]).chain(document.cells(rows[index].1).skip(1));
         let widths = plain::widths((0..rows.len()).map(cells));
-        let columns: Vec<_> = document.cells(header).map(health::Column::new).collect();
+        let columns = health::Column::all(document.cells(header));
         for index in 0..rows.len() {
             out.resize(out.len() + usize::from(header.depth), b' ');
             plain::write_cells(cells(index), &widths, out, |column, cell, out| match index {

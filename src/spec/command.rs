@@ -28,7 +28,10 @@ pub fn fit(form: &str, typed: &[&str]) -> Option<(usize, usize)> {
     for keyword in form.split(' ') {
         match keyword {
             "..." => return Some((keywords, in_full)),
-            "*" => rest = rest.get(1..)?,
+            "*" => {
+                let is_scoped = rest.len() > 2 && SCOPES.contains(&rest[0]);
+                rest = rest.get(if is_scoped { 3.. } else { 1.. })?;
+            }
             _ => {
                 while !keyword.starts_with(rest.first()?) {
                     rest = past_argument(rest)?;

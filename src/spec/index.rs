@@ -44,16 +44,17 @@ pub struct Index {
 /// How well a spec fits. The fields are in order of weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fit {
-    command: Option<(usize, usize)>,
-    platform: bool,
-    /// The earliest line, then the longest signature.
-    signature: Option<(Reverse<usize>, usize)>,
+    /// How many of a command's keywords were typed, and then whether the platform agrees.
+    pub hints: (usize, bool),
+    /// How many of its signatures are there; then the earliest line, then the longest signature.
+    signature: Option<(usize, Reverse<usize>, usize)>,
+    typed_in_full: usize,
+    entry: Reverse<u32>,
 }
 
 impl Fit {
-    /// The part that compares across catalogues: the keywords typed, then the platform.
-    pub fn by_hints(self) -> (usize, bool) {
-        (self.command.map_or(0, |(keywords, _)| keywords), self.platform)
+    pub fn entry(self) -> usize {
+        self.entry.0 as usize
     }
 }
 
@@ -89,34 +90,39 @@ impl Index {
 
     /// The entry that fits best. The command decides; the platform and then the text break a tie,
     /// and decide alone if no spec has the command.
-    pub fn best(&self, typed: &[&str], platform: Option<&str>, body: &[u8]) -> Option<(Fit, usize)> {
+    pub fn best(&self, typed: &[&str], platform: Option<&str>, body: &[u8]) -> Option<Fit> {
         let on_platform = |rule: &Rule| {
             let mut platforms = self.get(self.entries[rule.entry as usize].platforms).split(' ');
             platform.is_some_and(|wanted| platforms.any(|known| known == wanted))
         };
-        let mut fits = Vec::new();
-        for words in 1..=typed.len().min(2) {
-            for rule in with_key(&self.commands, initials(typed[..words].iter().copied())) {
-                if let command @ Some(_) = command::fit(self.get(rule.form), typed) {
-                    fits.push((Fit { command, platform: on_platform(rule), signature: None }, Reverse(rule.entry)));
-                }
-            }
-        }
+        let fit = |rule: &Rule, (keywords, typed_in_full)| Fit {
+            hints: (keywords, on_platform(rule)),
+            signature: None,
+            typed_in_full,
+            entry: Reverse(rule.entry),
+        };
+        let rules = (1..=typed.len().min(2))
+            .flat_map(|words| with_key(&self.commands, initials(typed[..words].iter().copied())));
+        let mut fits: Vec<Fit> =
+            rules.filter_map(|rule| Some(fit(rule, command::fit(self.get(rule.form), typed)?))).collect();
         let leader = fits.iter().max().copied();
-        fits.retain(|(fit, _)| leader.is_some_and(|(best, _)| *fit == best));
-        fits.dedup();
-        let mut best = leader;
-        if fits.len() != 1 {
-            for (line, rule) in self.signatures_in(body) {
-                let by_command = leader.map(|(fit, _)| fit);
-                if by_command.is_none_or(|fit| fits.contains(&(fit, Reverse(rule.entry)))) {
-                    let signature = Some((Reverse(line), self.get(rule.form).len()));
-                    let fit = Fit { platform: on_platform(rule), signature, ..by_command.unwrap_or_default() };
-                    best = best.max(Some((fit, Reverse(rule.entry))));
-                }
+        fits.retain(|fit| leader.is_some_and(|leader| fit.hints == leader.hints));
+        if leader.is_some_and(|leader| fits.iter().all(|fit| fit.entry == leader.entry)) {
+            return leader;
+        }
+        let mut seen: Vec<(usize, &Rule)> = Vec::new();
+        for (line, rule) in self.signatures_in(body) {
+            if seen.iter().all(|(_, earlier)| earlier.form != rule.form) {
+                seen.push((line, rule));
             }
         }
-        best.map(|(fit, Reverse(entry))| (fit, entry as usize))
+        let signed = seen.iter().filter_map(|&(line, rule)| {
+            let count = seen.iter().filter(|(_, other)| other.entry == rule.entry).count();
+            let by_command = fits.iter().find(|fit| fit.entry.0 == rule.entry).copied();
+            let unsigned = if fits.is_empty() { fit(rule, (0, 0)) } else { by_command? };
+            Some(Fit { signature: Some((count, Reverse(line), self.get(rule.form).len())), ..unsigned })
+        });
+        signed.chain(leader).max()
     }
 
     fn signatures_in<'a>(&'a self, body: &'a [u8]) -> impl Iterator<Item = (usize, &'a Rule)> {

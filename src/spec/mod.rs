@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::Serialize;
 
-use self::index::{Entry, Fit, Index, Rule};
+use self::index::{Entry, Index, Rule};
 pub use self::load::SpecError;
 pub use self::pattern::Patterns;
 pub use self::schema::{Brief, Spec, Strategy};
@@ -29,11 +29,10 @@ pub fn find(options: &Options, command: Option<&str>, body: &[u8]) -> Option<Arc
     let own = options.specs.own.as_deref();
     let best = |catalogue: &Catalogue| catalogue.index.best(&typed, platform.as_deref(), body);
     let (own_best, built_in_best) = (own.and_then(best), best(&BUILT_IN));
-    let fit = |best: Option<(Fit, usize)>| best.map(|(fit, _)| fit.by_hints());
-    if fit(own_best) >= fit(built_in_best) {
-        return own?.spec(own_best?.1);
+    if own_best.map(|fit| fit.hints) >= built_in_best.map(|fit| fit.hints) {
+        return own?.spec(own_best?.entry());
     }
-    let built_in = BUILT_IN.spec(built_in_best?.1)?;
+    let built_in = BUILT_IN.spec(built_in_best?.entry())?;
     own.and_then(|own| own.named(&built_in.name)).or(Some(built_in))
 }
 
@@ -124,7 +123,10 @@ pub struct Family {
 impl Family {
     fn new(spec: &Spec, platforms: &str, built_in: bool) -> Family {
         let profiles = [("brief", Profile::Brief), ("updown", Profile::Updown), ("errors", Profile::Errors)];
-        let drops = spec.brief.iter().flat_map(|brief| [&brief.drop, &brief.drop_blocks, &brief.drop_columns]);
+        let drops = spec
+            .brief
+            .iter()
+            .flat_map(|brief| [&brief.drop, &brief.drop_units, &brief.drop_blocks, &brief.drop_columns]);
         Family {
             name: spec.name.clone(),
             built_in,

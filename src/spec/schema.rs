@@ -64,6 +64,9 @@ pub struct Brief {
     /// Whole fields of a line, or whole rows.
     #[serde(default)]
     pub drop: Patterns,
+    /// Fields that stay but for their last word.
+    #[serde(default)]
+    pub drop_units: Patterns,
     /// Openings of lines that go with all that is under them.
     #[serde(default)]
     pub drop_blocks: Patterns,

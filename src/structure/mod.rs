@@ -3,6 +3,7 @@
 mod aligned;
 mod config;
 mod legend;
+mod line_regex;
 mod nesting;
 mod source;
 mod squeeze;
@@ -11,6 +12,7 @@ mod table;
 use bstr::ByteSlice;
 
 use self::config::Config;
+use self::line_regex::LineRegex;
 use self::nesting::Nesting;
 use self::source::SourceLine;
 pub use self::source::with_plain_columns;
@@ -28,6 +30,8 @@ pub struct Parser {
     nesting: Nesting,
     /// The table that reached the end of the last window.
     table: Option<Table>,
+    /// The same, for a table that a spec's `row` describes.
+    line_regex: Option<LineRegex>,
 }
 
 impl Parser {
@@ -55,7 +59,7 @@ impl Parser {
         let lines = source::lines(&body);
         let mut at = 0;
         for (legend, needed) in legend::shorten(&lines) {
-            self.parse_lines(&lines[at..legend.start], spec, document, dropped);
+            self.parse_described(&lines[at..legend.start], spec, document, dropped);
             if !needed.is_empty() {
                 let first = &lines[legend.start];
                 document.push_text(Kind::Text, self.nesting.depth_of_block(first.indent), &needed).after_gap =
@@ -64,7 +68,30 @@ impl Parser {
             note(dropped, Dropped::Legend);
             (at, self.table) = (legend.end, None);
         }
-        self.parse_lines(&lines[at..], spec, document, dropped);
+        self.parse_described(&lines[at..], spec, document, dropped);
+    }
+
+    /// Reads the tables that the spec's `row` describes, and the lines around them as any others.
+    fn parse_described(
+        &mut self,
+        mut lines: &[SourceLine],
+        spec: Option<&Spec>,
+        document: &mut Document,
+        dropped: &mut Vec<Dropped>,
+    ) {
+        while let Some(described) = spec.filter(|spec| spec.strategy == Strategy::LineRegex) {
+            if let Some(mut table) = self.line_regex.take() {
+                lines = &lines[table.read_rows(lines, document)..];
+                self.line_regex = lines.is_empty().then_some(table);
+            }
+            let found = (0..lines.len()).find_map(|at| Some((at, LineRegex::starting(&lines[at..], described)?)));
+            let Some((at, (mut table, height))) = found else { break };
+            self.parse_lines(&lines[..at], spec, document, dropped);
+            table.depth = self.nesting.depth_of_block(lines[at].indent);
+            table.push_header(document, lines[at].after_gap(), false);
+            (lines, self.line_regex, self.table) = (&lines[at + height..], Some(table), None);
+        }
+        self.parse_lines(lines, spec, document, dropped);
     }
 
     fn parse_lines(

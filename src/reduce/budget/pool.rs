@@ -185,7 +185,7 @@ impl Pool {
         let mut columns = Vec::new();
         let tiers = document.lines.iter().zip(outliers::find(document)).map(|(line, outlier)| {
             if line.kind == Kind::Header {
-                columns = document.cells(line).map(|name| (hash(name), health::Column::new(name))).collect();
+                columns = document.cells(line).map(hash).zip(health::Column::all(document.cells(line))).collect();
             }
             let mut tier = Tier::Plain;
             let mut weigh = |field: u64, text: &[u8], findings: Vec<health::Finding>| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Finding, vocabulary};
+use super::{Finding, Severity, vocabulary};
 
 const LONGEST_LABEL: usize = 80;
 
@@ -20,7 +20,9 @@ pub fn scan(phrase: &[u8], found: &mut impl FnMut(Finding)) {
             before = between;
         }
         let after = number.end..numbers.peek().map_or(phrase.len(), |next| next.start);
-        if is_zero(&phrase[number.clone()]) {
+        if is_zero(&phrase[number.clone()])
+            || (!label_first && vocabulary::starts_with_time_unit(&phrase[after.clone()]))
+        {
             continue;
         }
         let owns_before = label_first || before.start == 0 || introduces(&phrase[before.clone()]);
@@ -40,6 +42,23 @@ pub fn scan(phrase: &[u8], found: &mut impl FnMut(Finding)) {
     }
 }
 
+/// The worst error count in a line of bare numbers under a line of labels, as `ip -s link` prints
+/// them. They pair off from the right, where `Dropped packets` is one label.
+pub fn under_labels(labels: &[u8], counts: &[u8]) -> Option<Severity> {
+    if !counts.fields().all(is_count) {
+        return None;
+    }
+    let labels: Vec<_> = labels.fields().collect();
+    let (mut labels, counts) = (&labels[..], counts.rsplit_str(" ").filter(|count| !count.is_empty()));
+    let pairs = counts.map_while(|count| {
+        let is_unit = matches!(labels, [.., kind, b"packets" | b"pkts"] if kind[0].is_ascii_uppercase());
+        let (rest, label) = labels.split_at_checked(labels.len().checked_sub(1 + usize::from(is_unit))?)?;
+        labels = rest;
+        Some((label[0], count))
+    });
+    pairs.filter(|(_, count)| !is_zero(count)).filter_map(|(label, _)| vocabulary::counter(label)).max()
+}
+
 /// Whether `field` is one error counter, at zero.
 pub fn is_zero_error(field: &[u8]) -> bool {
     let mut counts = numbers(field);
@@ -51,10 +70,10 @@ pub fn is_zero_error(field: &[u8]) -> bool {
 /// Pairs `0/75/12/0` with `(size/max/drops/flushes)`, in either order.
 fn scan_tuple(phrase: &[u8], found: &mut impl FnMut(Finding)) -> Option<()> {
     let is_tuple = |word: &&[u8]| word.contains(&b'/') && word.split_str("/").all(is_count);
-    let counts = phrase.split_str(" ").find(is_tuple)?;
+    let counts = phrase.split(|byte| b" :=".contains(byte)).find(is_tuple)?;
     let mut at = counts.as_ptr().addr() - phrase.as_ptr().addr();
     if phrase.starts_with(b"reliability ") && counts != b"255/255" {
-        found(Finding { range: 0..at + counts.len(), severity: super::Severity::Fault });
+        found(Finding { range: 0..at + counts.len(), severity: Severity::Fault });
     }
     let labels = phrase.split_once_str("(").and_then(|(_, rest)| rest.split_str(")").next());
     let labels = labels.filter(|labels| labels.contains(&b'/')).unwrap_or(&phrase[..at]);

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-pub use self::counters::{is_count, is_zero_error};
+pub use self::counters::{is_count, is_zero_error, under_labels};
 use self::vocabulary::{Role, Word, among, words};
 pub use self::vocabulary::{is_good_state, tells_history};
 use crate::document::{Document, Kind, Line};
@@ -38,8 +38,8 @@ pub fn of_line(document: &Document, header: Option<&Line>, line: &Line) -> Optio
     match (line.kind, header) {
         (Kind::Text | Kind::Exact, _) => worst(in_text(document.text(line))),
         (Kind::Row, Some(header)) => {
-            let cells = document.cells(header).zip(document.cells(line));
-            cells.filter_map(|(name, cell)| worst(Column::new(name).in_cell(cell))).max()
+            let cells = Column::all(document.cells(header)).into_iter().zip(document.cells(line));
+            cells.filter_map(|(column, cell)| worst(column.in_cell(cell))).max()
         }
         (Kind::Row, None) => document.cells(line).filter_map(|cell| worst(in_text(cell))).max(),
         (Kind::Header | Kind::Note, _) => None,
@@ -68,6 +68,16 @@ pub struct Column {
 impl Column {
     pub fn new(name: &[u8]) -> Column {
         Column { counter: vocabulary::counter(name), role: vocabulary::role(name) }
+    }
+
+    /// The columns of a whole header. Beside message counts, a bare `State` is a BGP session's.
+    pub fn all<'a>(names: impl Iterator<Item = &'a [u8]> + Clone) -> Vec<Column> {
+        let of_peers = names.clone().any(|name| matches!(name, b"Up/Down" | b"MsgRcvd" | b"InPkt" | b"Last Up/Dwn"));
+        let in_context = |column: Column| match column.role {
+            Role::State if of_peers => Column { role: Role::SessionState, ..column },
+            _ => column,
+        };
+        names.map(Column::new).map(in_context).collect()
     }
 
     pub fn counts_errors(&self) -> bool {
@@ -122,7 +132,11 @@ pub fn is_device_error(line: &[u8]) -> bool {
 
 /// Whether a line holds an operator's own words, such as a description.
 pub fn is_free_text(line: &[u8]) -> bool {
-    vocabulary::role(&line[..value_start(line)]) == Role::FreeText
+    let (label, value) = line.split_at(value_start(line));
+    // A name is one word, which other fields may follow; a description may hold anything.
+    let has_more_fields =
+        || words(label).last().is_some_and(|word| word.lower() == b"name") && value.contains_str(": ");
+    vocabulary::role(label) == Role::FreeText && !has_more_fields()
 }
 
 /// The level in `%LINK-3-UPDOWN`, with which `text` starts.
@@ -134,17 +148,16 @@ fn syslog_level(text: &[u8]) -> Option<u8> {
 
 fn scan(text: &[u8], role: Role) -> Vec<Finding> {
     let mut findings = Vec::new();
+    if role == Role::FreeText || is_free_text(text) {
+        return findings;
+    }
     for phrase in phrases(text) {
         let (offset, phrase) = (phrase.start, &text[phrase]);
         let mut found = |Finding { range, severity }| {
             findings.push(Finding { range: offset + range.start..offset + range.end, severity });
         };
         let value_start = value_start(phrase);
-        let role =
-            if value_start == 0 || role == Role::FreeText { role } else { vocabulary::role(&phrase[..value_start]) };
-        if role == Role::FreeText && offset == text.len() - text.trim_ascii_start().len() {
-            break;
-        }
+        let role = if value_start == 0 { role } else { vocabulary::role(&phrase[..value_start]) };
         counters::scan(phrase, &mut found);
         scan_value(phrase, value_start, role, &mut found);
         scan_states(phrase, role, &mut found);
@@ -159,7 +172,18 @@ fn scan(text: &[u8], role: Role) -> Vec<Finding> {
         }
         overlaps
     });
+    // On a port that is shut or unused, the other layers are down only as a result.
+    if findings.iter().any(|it| is_down(text, it) && it.severity == Severity::Notice) {
+        findings
+            .iter_mut()
+            .filter(|it| text[it.range.clone()].eq_ignore_ascii_case(b"down"))
+            .for_each(|it| it.severity = Severity::Notice);
+    }
     findings
+}
+
+fn is_down(text: &[u8], finding: &Finding) -> bool {
+    words(&text[finding.range.clone()]).any(|word| word.lower() == b"down")
 }
 
 /// The parts of a line between commas and semicolons, trimmed. `1,204` is not cut.
@@ -186,7 +210,12 @@ fn scan_value(phrase: &[u8], start: usize, role: Role, found: &mut impl FnMut(Fi
     let (label, value) = phrase.split_at(start);
     let is = |word: &str| value.eq_ignore_ascii_case(word.as_bytes());
     let bad = match role {
-        Role::Alarm => !vocabulary::is_nothing(value) && value.first().is_some_and(|byte| !byte.is_ascii_digit()),
+        Role::Alarm => {
+            !vocabulary::is_nothing(value)
+                && !value.ends_with(b" 0")
+                && !value.ends_with(b":0")
+                && value.first().is_some_and(|byte| !byte.is_ascii_digit())
+        }
         Role::Up => is("false") || is("no"),
         _ => (is("true") || is("yes")) && words(label).last().is_some_and(|it| vocabulary::state(it.lower()).is_some()),
     };
@@ -209,9 +238,11 @@ fn scan_states(phrase: &[u8], role: Role, found: &mut impl FnMut(Finding)) {
         let rest = &phrase[word.range.end..];
         let severity = match word.lower() {
             b"down" if among!(before, b"administratively" b"admin" b"adm") => Some(Severity::Notice),
+            b"incomplete" if before == b"origin" => None,
+            _ if before == b"state" && phrase[..word.range.start].ends_with(b"Last State: ") => None,
             b"down" if before == b"up" && phrase[..word.range.start].ends_with(b"Up/") => None,
             _ if among!(before, b"not") => among!(word.lower(), b"connected" b"present" b"inserted" b"ready" b"ok"
-                b"responding" b"established" b"running" b"synchronized")
+                b"responding" b"locked" b"established" b"synchronized")
             .then_some(Severity::Notice),
             _ if among!(before, b"no" b"non") => among!(word.lower(), b"carrier" b"oper").then_some(Severity::Notice),
             b"disabled" | b"disable" | b"disabl" | b"dis" if among!(before, b"err" b"error") => Some(Severity::Fault),
@@ -224,7 +255,8 @@ fn scan_states(phrase: &[u8], role: Role, found: &mut impl FnMut(Finding)) {
         if let Some(severity) = severity.filter(|_| before == b"is" || !is_label(rest)) {
             found(with_reason(phrase, word.range.clone(), severity));
         }
-        in_state |= among!(word.lower(), b"state" b"status");
+        // A state ends at the next label.
+        in_state = among!(word.lower(), b"state" b"status") || (in_state && !rest.starts_with(b":"));
         previous = Some(word);
     }
 }
@@ -233,9 +265,20 @@ fn scan_states(phrase: &[u8], role: Role, found: &mut impl FnMut(Finding)) {
 fn is_label(rest: &[u8]) -> bool {
     const LONGEST_TAIL: usize = 40;
     let mut tail = rest.iter().take(LONGEST_TAIL).map(|&byte| byte as char);
-    let words = tail.clone().take_while(|&c| c.is_ascii_alphabetic() || matches!(c, ' ' | '-' | '_')).count();
+    let words = tail.clone().take_while(|&c| c.is_ascii_alphabetic() || matches!(c, ' ' | '-' | '_' | '"')).count();
     let in_columns = rest[..words].trim_ascii_end().contains_str("  ");
-    (matches!(tail.nth(words), Some(':' | '=')) && !in_columns) || rest.trim_ascii_start() == b"0"
+    (matches!(tail.nth(words), Some(':' | '=')) && !in_columns) || ends_in_zero(rest)
+}
+
+/// ` 0`, ` 0 ms` or ` (send): 0`.
+fn ends_in_zero(rest: &[u8]) -> bool {
+    let rest = rest.trim_ascii_start();
+    let rest = if rest.starts_with(b"(") {
+        &rest[rest.iter().take(16).position(|&byte| byte == b')').map_or(0, |at| at + 1)..]
+    } else {
+        rest
+    };
+    matches!(rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start(), b"0" | b"0 ms")
 }
 
 /// A BGP summary row with no header over it: an address first, then a time and the state last.
@@ -270,7 +313,7 @@ fn scan_flags(phrase: &[u8], found: &mut impl FnMut(Finding)) {
     let mut fault = |range| found(Finding { range, severity: Severity::Fault });
     for (at, &byte) in phrase.iter().enumerate().filter(|(_, byte)| matches!(byte, b'(' | b'%' | b'+' | b'-')) {
         let (head, rest) = phrase.split_at(at);
-        if byte == b'(' && head.last().is_some_and(u8::is_ascii_digit) {
+        if byte == b'(' && ends_in_port(head) {
             match rest {
                 [_, b'D' | b's' | b'I' | b'r' | b'M' | b'f' | b'w' | b'b', b')', ..] => fault(at..at + 3),
                 [_, b'S' | b'R', b'D' | b'M' | b'N', b')', ..] => fault(at..at + 4),
@@ -294,11 +337,17 @@ fn scan_flags(phrase: &[u8], found: &mut impl FnMut(Finding)) {
     }
 }
 
+/// Whether `text` ends in a port's name, and not in a speed or a wattage.
+fn ends_in_port(text: &[u8]) -> bool {
+    let name = text.iter().rev().find(|byte| !byte.is_ascii_digit() && **byte != b'.');
+    text.last().is_some_and(u8::is_ascii_digit) && name.is_some_and(|&byte| byte.is_ascii_alphabetic() || byte == b'/')
+}
+
 /// Whether `text` ends in a sensor's reading, such as `-31.5` or `71.2 C`.
 fn ends_in_reading(text: &[u8]) -> bool {
     let text = text.trim_ascii_end();
     let bare = ["dBm", "mA", "mW", "C", "V"].iter().find_map(|unit| text.strip_suffix(unit.as_bytes()));
-    let number = bare.unwrap_or(text).trim_ascii_end().rsplit_str(" ").next().unwrap_or_default();
+    let number = bare.unwrap_or(text).trim_ascii_end().rsplit(|byte| b" :".contains(byte)).next().unwrap_or_default();
     counters::is_count(number.strip_prefix(b"-").unwrap_or(number)) && number.contains(&b'.')
 }
 
@@ -322,9 +371,13 @@ mod tests {
                 &["12", "Total output drops: 85"],
             ),
             ("(queue depth/total drops/no-buffer drops) 9/4/0", &["4"]),
+            ("CRC/Align errors 0 5", &["CRC/Align errors 0 5"]),
             ("inCRCErrors: 1,204", &["inCRCErrors: 1,204"]),
             ("eth_inerr: \"3\"", &["eth_inerr: \"3"]),
             ("is_up: false", &["false"]),
+            ("name: wan2 mode: dhcp status: down", &["down"]),
+            ("Input queue:0/75/31/0 (size/max/drops/flushes)", &["31"]),
+            ("Temp:78.1 C ++", &["++"]),
             ("oper-status: down", &["down"]),
             ("Gi0/1 is down, line protocol is down (err-disabled)", &["down", "down (err-disabled)"]),
             ("BGP state = Active", &["Active"]),
@@ -360,9 +413,26 @@ mod tests {
             "State is Active",
             "reliability 255/255",
             "Version 1.2 - stable",
+            "Origin incomplete, metric 0",
+            "BGP table state: Active",
+            "5 minute drop rate, 0 pkts/sec",
+            "Hold-times: Up 0 ms, Down 0 ms",
+            "Last State: OpenConfirm",
+            "status: up wccp: disable",
+            "#pkts replay failed (rcv): 0",
+            "Eth1/1 up 1000(D)",
         ] {
             assert_eq!(marked(line), [""; 0], "{line}");
         }
+    }
+
+    #[test]
+    fn an_unused_port_ranks_below_a_failed_one() {
+        let rank = |line: &str| worst(in_text(line.as_bytes()));
+        assert_eq!(rank("Gi0/1 is administratively down, line protocol is down"), Some(Severity::Notice));
+        assert_eq!(rank("Gi0/1 is down, line protocol is down (notconnect)"), Some(Severity::Notice));
+        assert_eq!(rank("Gi0/1 is down, line protocol is down (err-disabled)"), Some(Severity::Fault));
+        assert_eq!(rank("Gi0/1 is up, line protocol is down"), Some(Severity::Fault));
     }
 
     #[test]
@@ -385,6 +455,12 @@ mod tests {
         ] {
             assert_eq!(worst(Column::new(column.as_bytes()).in_cell(cell.as_bytes())), expected, "{column} {cell}");
         }
+    }
+
+    #[test]
+    fn active_is_down_only_among_peers() {
+        let state = |other: &str| Column::all([&b"State"[..], other.as_bytes()].into_iter())[0].in_cell(b"Active");
+        assert!(!state("Up/Down").is_empty() && state("Group").is_empty());
     }
 
     #[test]

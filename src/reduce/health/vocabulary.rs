@@ -59,6 +59,7 @@ pub fn counter(label: &[u8]) -> Option<Severity> {
             b"buffer" | b"buffers" | b"carrier" | b"route" => among!(before, b"no"),
             b"frame" => among!(before, b"short") || (among!(before, b"" b"rx") && words.peek().is_none()),
             b"long" | b"short" | b"big" => among!(before, b"too"),
+            b"overflow" => words.peek().is_none(),
             b"col" | b"coll" => !before.is_empty(),
             word => counts_faults(word),
         };
@@ -75,7 +76,7 @@ pub fn counter(label: &[u8]) -> Option<Severity> {
 }
 
 fn counts_faults(word: &[u8]) -> bool {
-    const STEMS: [&[u8]; 22] = [
+    const STEMS: [&[u8]; 25] = [
         b"err",
         b"drop",
         b"discard",
@@ -94,24 +95,27 @@ fn counts_faults(word: &[u8]) -> bool {
         b"oversize",
         b"undersize",
         b"violation",
-        b"overflow",
+        b"overflows",
         b"underflow",
         b"uncorrect",
         b"malform",
+        b"align",
+        b"symbol",
+        b"ignored",
     ];
     const ENDINGS: [&[u8]; 10] =
         [b"err", b"errs", b"error", b"errors", b"drop", b"drops", b"dropped", b"discard", b"discards", b"crc"];
     let Some((&first, &last)) = word.first().zip(word.last()) else { return false };
     (STEMS.iter().any(|stem| stem[0] == first && word.starts_with(stem)) && !word.starts_with(b"runti"))
         || ENDINGS.iter().any(|ending| ending[ending.len() - 1] == last && word.ends_with(ending))
-        || among!(word, b"ignored" b"watchdog" b"dribble" b"align" b"alignment" b"symbol" b"bad" b"invalid" b"lost"
+        || among!(word, b"watchdog" b"dribble" b"bad" b"invalid" b"lost"
             b"loss" b"missed" b"carri" b"collsns" b"fragments" b"faults" b"corrupt" b"corrupted" b"mismatch"
             b"mismatches" b"drp" b"ovr")
 }
 
 /// Counts that healthy devices also gather.
 fn counts_events(word: &[u8]) -> bool {
-    among!(word, b"resets" b"flaps" b"transitions" b"pause" b"deferred" b"timeouts" b"storm" b"exceeded"
+    among!(word, b"resets" b"flaps" b"transitions" b"pause" b"deferred" b"deferreds" b"pauses" b"timeouts" b"storm" b"exceeded"
         b"violated" b"notifications" b"rejects" b"flushes" b"denied" b"rejected")
 }
 
@@ -120,6 +124,13 @@ fn names_setting(word: &[u8]) -> bool {
     among!(word, b"threshold" b"thresholds" b"thresh" b"limit" b"interval" b"timer" b"time" b"delay" b"size"
         b"timeout" b"probability" b"priority" b"id" b"window" b"recovery" b"period" b"profile" b"version" b"level"
         b"precedence" b"vlan" b"ago")
+}
+
+/// Whether `text` starts with a unit of time, so that a number before it counts nothing.
+pub fn starts_with_time_unit(text: &[u8]) -> bool {
+    words(text).next().is_some_and(|word| {
+        among!(word.lower(), b"ms" b"msec" b"msecs" b"milliseconds" b"sec" b"secs" b"second" b"seconds" b"minute" b"minutes")
+    })
 }
 
 /// How bad a state is, for words that mean the same wherever they stand.
@@ -141,7 +152,7 @@ pub fn state(word: &[u8]) -> Option<Severity> {
 pub fn named_state(word: &[u8]) -> Option<Severity> {
     if is_stuck_adjacency(word)
         || among!(word, b"idle" b"connect" b"err" b"error" b"bad" b"critical" b"major" b"minor" b"alarm" b"warning"
-            b"dead" b"invalid" b"lost" b"unreachable" b"expired" b"flap" b"initializing" b"loop")
+            b"dead" b"invalid" b"lost" b"unreachable" b"expired" b"flap" b"initializing")
     {
         Some(Severity::Fault)
     } else {
@@ -175,7 +186,7 @@ pub fn role(label: &[u8]) -> Role {
     let (mut role, mut session) = (Role::Plain, false);
     for word in words(label) {
         let word = word.lower();
-        session |= among!(word, b"bgp" b"peer" b"pfx" b"connection");
+        session = word != b"table" && (session || among!(word, b"bgp" b"peer" b"pfx" b"connection"));
         role = match word {
             _ if among!(word, b"description" b"descr" b"desc" b"name" b"alias" b"comment" b"remark") => Role::FreeText,
             _ if among!(word, b"state" b"status" b"st" b"sts" b"oper" b"link" b"health" b"condition") => Role::State,
@@ -201,7 +212,7 @@ pub fn is_good_state(value: &[u8]) -> bool {
     value.first().is_some_and(u8::is_ascii_digit) || words(value).all(|word| {
         word.range.len() == 1
             || among!(word.lower(), b"up" b"connected" b"full" b"dr" b"bdr" b"drother" b"way" b"established" b"estab"
-                    b"ok" b"none" b"yes" b"true" b"active" b"enabled" b"forward" b"forwarding" b"loop" b"loopback"
+                    b"ok" b"none" b"yes" b"true" b"establ" b"enabled" b"forward" b"forwarding" b"loop" b"loopback" b"locked"
                     b"protocol" b"link" b"admin")
     })
 }

@@ -12,12 +12,8 @@ use crate::spec::Brief;
 
 pub fn apply(plan: &mut Plan, brief: &Brief) {
     for at in 0..plan.steps.len() {
-        let starts_record = plan.record_of(at).is_some_and(|record| record.start == at);
         if plan.is_text(at) && plan.text(at).len() <= LONGEST_LINE && !plan.opens_item(at) {
             shorten(plan, brief, at);
-        }
-        if starts_record {
-            plan.steps[at].fate = Fate::Keep;
         }
     }
     for table in plan.tables() {
@@ -49,12 +45,17 @@ fn shorten(plan: &mut Plan, brief: &Brief, at: usize) {
             }
         }
     }
+    let starts_record = plan.starts_record(at);
+    if let Some(name) = fields.list.first_mut().filter(|_| starts_record) {
+        name.kept = true;
+    }
+    let lost_units = fields.drop_last_words(&brief.drop_units);
     let kept = fields.list.iter().filter(|field| field.kept).count();
     let is_aligned = plan.line(at).aligned;
     let first_word = text.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
     let step = &mut plan.steps[at];
-    if kept == fields.list.len() {
-        if has_children && !is_aligned && (text.ends_with(b":") || is_direction(text)) {
+    if kept == fields.list.len() && !lost_units {
+        if has_children && !is_aligned && !starts_record && (text.ends_with(b":") || is_direction(text)) {
             step.fate = Fate::Heading;
         }
     } else if kept > 0 {
@@ -121,7 +122,7 @@ fn drop_block(plan: &mut Plan, first: usize) -> usize {
         let may_count = || plan.text(at).fields().skip(1).any(|word| health::is_count(word) && word != b"0");
         if is_vital(plan, at) || (names_errors && plan.is_text(at) && may_count()) {
             holds_vital = true;
-        } else if plan.record_of(at).is_none_or(|record| record.start != at) {
+        } else if !plan.starts_record(at) {
             plan.drop_all(at..at + 1);
         }
     }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
+use super::fields::{Fields, LONGEST_LINE};
 use super::plan::{Fate, Plan, last_name};
 use crate::document::Kind;
 use crate::reduce::health;
@@ -39,7 +42,24 @@ fn rows(plan: &Plan, table: &Range<usize>) -> Vec<Range<usize>> {
 
 /// A state that is not known to be good must not pass for healthy.
 fn has_known_state(plan: &Plan, at: usize) -> bool {
-    let Some(header) = plan.steps[at].parent.filter(|_| plan.line(at).kind == Kind::Row) else { return true };
-    let mut cells = plan.document.cells(plan.line(header)).zip(plan.document.cells(plan.line(at)));
-    cells.all(|(name, cell)| !plan.spec.updown.name(last_name(name)) || health::is_good_state(cell))
+    let states = &plan.spec.updown;
+    match (plan.line(at).kind, plan.steps[at].parent) {
+        (Kind::Row, Some(header)) => {
+            let mut cells = plan.document.cells(plan.line(header)).zip(plan.document.cells(plan.line(at)));
+            cells.all(|(name, cell)| !states.name(last_name(name)) || health::is_good_state(cell))
+        }
+        (Kind::Text, _) if plan.is_tree() => !states.name(plan.field_name(at)) || has_good_value(plan.text(at)),
+        (Kind::Text, _) => {
+            let fields = Fields::new(plan.text(at));
+            let mut texts = fields.list.iter().map(|field| fields.text(field));
+            plan.text(at).len() <= LONGEST_LINE && texts.all(|field| !states.open(field) || has_good_value(field))
+        }
+        _ => true,
+    }
+}
+
+/// Whether `label: value` opens its value with a good state. A field with no label passes.
+fn has_good_value(field: &[u8]) -> bool {
+    let value = field.find_byteset(":=").and_then(|sign| field[sign + 1..].fields().next());
+    value.is_none_or(|value| health::is_good_state(value.split_str("(").next().unwrap_or(value)))
 }

@@ -63,6 +63,10 @@ impl<'a> Fields<'a> {
         }
     }
 
+    pub fn direction(&self) -> &'a [u8] {
+        &self.text[..self.direction]
+    }
+
     pub fn text(&self, field: &Field) -> &'a [u8] {
         &self.text[field.range.clone()]
     }
@@ -83,6 +87,17 @@ impl<'a> Fields<'a> {
         runs
     }
 
+    /// Shortens each kept field that `patterns` match by a word, and tells whether there was one.
+    pub fn drop_last_words(&mut self, patterns: &Patterns) -> bool {
+        let mut any = false;
+        for field in self.list.iter_mut().filter(|field| field.kept && patterns.name(&self.text[field.range.clone()])) {
+            if let Some(space) = self.text[field.range.clone()].rfind_byte(b' ') {
+                (field.range.end, any) = (field.range.start + space, true);
+            }
+        }
+        any
+    }
+
     /// The bytes from the first of `run`'s fields to the last.
     pub fn span(&self, run: &Range<usize>) -> Range<usize> {
         self.list[run.start].range.start..self.list[run.end - 1].range.end
@@ -93,7 +108,7 @@ impl<'a> Fields<'a> {
         let (mut out, mut end) = (Vec::new(), None);
         for field in self.list.iter().filter(|field| field.kept) {
             match end.replace(field.range.end).map(|end| &self.text[end..field.range.start]) {
-                None if self.direction > 0 => out.extend([&self.text[..self.direction], b" "].concat()),
+                None if self.direction > 0 => out.extend([self.direction(), b" "].concat()),
                 None => {}
                 Some(between) if between.contains(&b';') => out.extend_from_slice(b"; "),
                 Some(between) if between.contains(&b',') => out.extend_from_slice(b", "),

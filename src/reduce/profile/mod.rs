@@ -51,7 +51,7 @@ impl Profiler {
         let mut plan = Plan::new(if carried > 0 { &whole } else { &section.document }, &spec);
         self.open = plan.open_lines();
 
-        if let Some(brief) = spec.brief.as_ref().filter(|_| profile != Profile::Updown) {
+        if let Some(brief) = &spec.brief {
             brief::apply(&mut plan, brief);
         }
         let healthy = if profile == Profile::Errors { errors::apply(&mut plan, carried) } else { 0 };

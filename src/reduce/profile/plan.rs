@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::fields::LONGEST_LINE;
 use crate::document::{Document, Kind, Line};
 use crate::reduce::health;
 use crate::spec::Spec;
@@ -126,7 +127,11 @@ impl<'a> Plan<'a> {
 
     pub fn health(&self, at: usize) -> Option<health::Severity> {
         let header = self.steps[at].parent.map(|parent| self.line(parent)).filter(|line| line.kind == Kind::Header);
-        health::of_line(self.document, header, self.line(at))
+        let labels = [self.steps[at].parent, at.checked_sub(1)].into_iter().flatten();
+        let labels =
+            labels.filter(|&above| self.is_text(at) && self.is_text(above) && self.text(above).len() <= LONGEST_LINE);
+        let bare_counts = labels.filter_map(|above| health::under_labels(self.text(above), self.text(at))).max();
+        health::of_line(self.document, header, self.line(at)).max(bare_counts)
     }
 
     /// Each table, from its header to its end.
@@ -137,6 +142,10 @@ impl<'a> Plan<'a> {
 
     pub fn record_of(&self, at: usize) -> Option<&Range<usize>> {
         self.records.get(self.records.partition_point(|record| record.end <= at)).filter(|record| record.start <= at)
+    }
+
+    pub fn starts_record(&self, at: usize) -> bool {
+        self.record_of(at).is_some_and(|record| record.start == at)
     }
 
     /// Drops all that it may of `lines`, but for headings over what stays.
@@ -167,9 +176,7 @@ impl<'a> Plan<'a> {
     pub fn open_lines(&self) -> Document {
         let mut open: Vec<_> =
             std::iter::successors(self.steps.len().checked_sub(1), |&at| self.steps[at].parent).collect();
-        open.retain(|&at| {
-            self.is_text(at) && (!self.line(at).aligned || self.records.last().is_some_and(|it| it.start == at))
-        });
+        open.retain(|&at| self.is_text(at) && (!self.line(at).aligned || self.starts_record(at)));
         let mut document = Document::default();
         open.into_iter().rev().for_each(|at| _ = document.push_from(self.document, self.line(at)));
         document

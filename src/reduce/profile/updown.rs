@@ -47,13 +47,19 @@ fn shorten(plan: &mut Plan, at: usize) {
             || plan.spec.updown.open(&text[start..])
             || faults.iter().any(|fault| fault.range.start < end && start < fault.range.end);
     }
-    let kept = fields.kept();
-    if kept.is_empty() {
-        let is_heading = text.ends_with(b":")
-            || super::fields::is_direction(text.split(|it| b" :".contains(it)).next().unwrap_or_default());
-        plan.steps[at].fate = if is_heading || !text.contains(&b',') { Fate::Heading } else { Fate::Drop };
-    } else if kept != text && !plan.line(at).aligned {
-        plan.steps[at].text = Some(kept);
+    let (kept, direction) = (fields.kept(), fields.direction());
+    let has_bare_fault = faults.is_empty() && plan.health(at) >= Some(Severity::Fault);
+    let (is_aligned, step) = (plan.line(at).aligned, &mut plan.steps[at]);
+    if has_bare_fault {
+        // Its labels are on the line above.
+        plan.steps[at - 1].fate = Fate::Keep;
+    } else if !kept.is_empty() {
+        step.text = (kept != text && !is_aligned).then_some(kept);
+    } else if text[0].is_ascii_digit() {
+        step.fate = Fate::Drop;
+    } else if step.fate != Fate::Drop {
+        step.fate = Fate::Heading;
+        step.text = (text.contains(&b',') && !direction.is_empty()).then(|| direction.to_vec());
     }
 }
 
@@ -62,8 +68,7 @@ fn shorten_table(plan: &mut Plan, table: Range<usize>) {
     let names = document.cells(plan.line(table.start));
     let names = names.map(|name| if document.strict_tables { last_name(name) } else { name });
     if names.clone().any(|name| plan.spec.updown.name(name)) {
-        let stays = names.enumerate().map(|(index, name)| {
-            let column = Column::new(name);
+        let stays = names.clone().zip(Column::all(names)).enumerate().map(|(index, (name, column))| {
             let has_fault = |at| column.in_cell(document.cell(plan.line(at), index)).iter().any(is_fault);
             index == 0 || is_wanted(plan, name) || rows.clone().any(has_fault)
         });

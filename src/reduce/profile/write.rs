@@ -1,7 +1,11 @@
 //! Writes the lines that a plan keeps, each record on one line.
 
+use std::ops::Range;
+
 use super::plan::{Fate, Plan};
 use crate::document::{Document, Kind};
+use crate::notation::Encoder;
+use crate::tokens;
 
 /// A line that stays.
 struct Kept {
@@ -9,12 +13,41 @@ struct Kept {
     depth: u16,
 }
 
+/// With more records than this, the notation's template gives each its line, and more cheaply.
+const MOST_JOINED: usize = 32;
+const MOST_UNFOLDED: usize = 2;
+
 pub fn write(plan: &Plan) -> Document {
+    let kept = kept_lines(plan);
+    let nested = write_joining(plan, &kept, &[]);
+    let records = plan.records.iter().filter(|record| plan.steps[record.start].fate == Fate::Keep).count();
+    if plan.is_tree() || !(1..=MOST_JOINED).contains(&records) {
+        return nested;
+    }
+    let mut joined = write_joining(plan, &kept, &plan.records);
+    if records <= MOST_UNFOLDED {
+        // A template for so few saves little, and each line then reads by itself.
+        joined
+            .lines
+            .iter_mut()
+            .filter(|it| it.kind == Kind::Text && it.depth == 0)
+            .for_each(|it| it.kind = Kind::Exact);
+        return joined;
+    }
+    if cost(&joined) * 4 <= cost(&nested) * 5 { joined } else { nested }
+}
+
+fn cost(document: &Document) -> usize {
+    let mut text = Vec::new();
+    Encoder::default().encode(document, &mut text);
+    tokens::estimate(&text)
+}
+
+fn write_joining(plan: &Plan, kept: &[Kept], records: &[Range<usize>]) -> Document {
     let mut out = Document::default();
     out.strict_tables = plan.is_tree();
-    let kept = kept_lines(plan);
-    let mut rest = &kept[..];
-    for record in plan.records.iter().filter(|_| !plan.is_tree()) {
+    let mut rest = kept;
+    for record in records {
         let (before, after) = rest.split_at(rest.partition_point(|line| line.at < record.start));
         let (inside, after) = after.split_at(after.partition_point(|line| line.at < record.end));
         before.iter().for_each(|line| copy(plan, line, &mut out));
@@ -58,7 +91,7 @@ fn copy(plan: &Plan, kept: &Kept, out: &mut Document) {
     } else {
         out.push_text(line.kind, kept.depth, text(plan, kept))
     };
-    // What is left of a table may differ from part to part, so each part shows its own header.
+    // No header stays a mere reminder, as the one that it recalls may be gone or have other columns.
     (copy.after_gap, copy.aligned) = (line.after_gap, line.aligned);
 }
 
@@ -70,6 +103,9 @@ fn write_record(plan: &Plan, record: &[Kept], out: &mut Document) {
         return record.iter().for_each(|line| copy(plan, line, out));
     }
     let (mut joined, mut depth) = (trimmed(text(plan, first)).to_vec(), first.depth);
+    if !rest.is_empty() {
+        joined.pop_if(|last| *last == b':');
+    }
     let flush = |joined: &mut Vec<u8>, depth, out: &mut Document| {
         if !joined.is_empty() {
             out.push_text(Kind::Text, depth, &std::mem::take(joined));
@@ -93,8 +129,9 @@ fn join(plan: &Plan, block: &[Kept], out: &mut Vec<u8>) {
     let mut open: Vec<u16> = Vec::new();
     for (index, line) in block.iter().enumerate() {
         let above = index.checked_sub(1).map(|above| &block[above]);
-        // A line that ends in a comma was only wrapped, so the next one goes on from it.
-        let wraps = above.is_some_and(|above| plan.text(above.at).ends_with(b","));
+        // A wrapped line or a count heads nothing, however the next line is indented.
+        let wraps =
+            above.map(|above| plan.text(above.at)).is_some_and(|it| it.ends_with(b",") || it[0].is_ascii_digit());
         if let Some(above) = above.filter(|above| line.depth > above.depth && !wraps) {
             out.pop_if(|last| *last == b':');
             out.extend_from_slice(b" (");

@@ -9,6 +9,7 @@ use self::layout::Layout;
 use super::source::{SourceLine, has_number};
 use super::squeeze;
 use crate::document::{Document, Kind, Span};
+use crate::reduce::health::is_device_error;
 use crate::report::{Dropped, note};
 
 /// How many rows are read to place the columns.
@@ -145,6 +146,9 @@ impl Table {
 
     /// Adds the row at the start of `lines`, joining what the device wrapped. Returns the lines taken.
     fn read_row(&self, lines: &[SourceLine], cells: &mut Cells, document: &mut Document) -> usize {
+        if is_device_error(lines[0].text) && lines[0].indent == 0 {
+            return 0;
+        }
         let Cells { spans, next } = cells;
         let mut line = &lines[0];
         let (mut taken, mut long_name) = (1, None);

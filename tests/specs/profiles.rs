@@ -1,0 +1,161 @@
+//! What each profile keeps, and what it says about the rest.
+
+use nterse::Profile::{Brief, Errors, Full, Updown};
+use nterse::{Dropped, Options};
+
+use crate::{assert_in_order, capture, compact, read, with_profile};
+
+#[test]
+fn brief_gives_one_line_per_record_and_one_marker() {
+    let brief = nterse::compact(capture("cisco_nxos/interface").as_bytes(), &with_profile(Brief)).unwrap();
+    let text = String::from_utf8(brief.text).unwrap();
+    let records: Vec<_> = text.lines().skip(1).filter(|line| !line.is_empty() && !line.starts_with('[')).collect();
+    assert_eq!(records.len(), 2, "{text}");
+    assert_in_order(records[0], &["Ethernet1/7", "spine-1 Eth1/3", "3week(s)", "20.48 Kbps", "RX (9 CRC)"]);
+    assert!(!text.contains("Beacon") && text.matches("[omitted").count() == 1, "{text}");
+    assert!(text.ends_with("[omitted: setup, totals; see --profile full]\n"), "{text}");
+    assert!(brief.report.dropped.contains(&Dropped::Omitted("setup, totals".into())));
+}
+
+#[test]
+fn the_marker_names_a_saved_original() {
+    let options = Options { fetch_hint: Some("nterse store get k3".into()), ..with_profile(Brief) };
+    assert!(compact(&capture("cisco_nxos/interface"), &options).ends_with("; see nterse store get k3]\n"));
+}
+
+#[test]
+fn brief_keeps_unknown_lines_and_descriptions_whole() {
+    let input = capture("cisco_nxos/interface")
+        .replace("  TX\n", "  TX\n    12 quantum packets\n")
+        .replace("spine-1 Eth1/3", "was 5, 1200 bytes, Beacon is on");
+    assert_in_order(&read(&input, Brief), &["was 5, 1200 bytes, Beacon is on", "TX (12 quantum packets)"]);
+}
+
+#[test]
+fn no_pattern_takes_a_records_name() {
+    let input = capture("cisco_ios/ip_interface").replace("administratively down", "disabled");
+    assert_in_order(&read(&input, Brief), &["GigabitEthernet0/1 is disabled"]);
+}
+
+#[test]
+fn a_fault_survives_in_a_field_block_or_column_that_brief_drops() {
+    let field = capture("cisco_ios/interfaces").replacen("0/75/0/0", "0/75/31/0", 1).replacen("255/255", "190/255", 1);
+    assert_in_order(&read(&field, Brief), &["reliability 190/255", "0/75/31/0 (size/max/drops/flushes)"]);
+    let block = read(&capture("cisco_asa/failover"), Brief);
+    assert_in_order(&block, &["rerr", "TCP conn", "12"]);
+    let column = capture("cisco_ios/interfaces_status").replacen("10/100/1000BaseTX", "Not Present", 1);
+    assert_in_order(&read(&column, Brief), &["Type", "Not Present"]);
+}
+
+#[test]
+fn updown_keeps_names_and_states() {
+    let text = read(&capture("cisco_ios/interfaces_status"), Updown);
+    assert_in_order(&text, &["Port", "Status", "Gi1/0/1", "connected", "Gi1/0/2", "err-disabled"]);
+    assert!(!text.contains("Duplex") && !text.contains("printer"), "{text}");
+}
+
+#[test]
+fn errors_keeps_unhealthy_records_and_counts_the_rest() {
+    let text = compact(&capture("cisco_ios/interfaces_counters_errors"), &with_profile(Errors));
+    assert_in_order(&text, &["FCS-Err", "Gi1/0/4", "312", "[omitted: 4 healthy records;"]);
+    assert!(!text.contains("Gi1/0/1"), "{text}");
+}
+
+#[test]
+fn errors_does_not_take_an_unknown_state_for_healthy() {
+    let input = capture("cisco_ios/interfaces_status").replacen("connected ", "wobbling  ", 1);
+    assert_in_order(&read(&input, Errors), &["Gi1/0/1", "wobbling"]);
+}
+
+#[test]
+fn errors_and_updown_find_faults_that_only_their_context_shows() {
+    let junos = capture("juniper_junos/bgp_neighbor")
+        .replace("Established", "Active")
+        .replace("Hold Timer Expired Error", "None")
+        .replace("flaps: 40", "flaps: 0");
+    for profile in [Errors, Updown] {
+        assert_in_order(&read(&capture("huawei_vrp/bgp_peer"), profile), &["192.0.2.6", "Active"]);
+        assert_in_order(&read(&junos, profile), &["192.0.2.6", "State:Active"]);
+        assert_in_order(&read(&capture("linux/ip_link"), profile), &["eth0", "dropped", "412"]);
+    }
+}
+
+#[test]
+fn a_family_without_the_profile_renders_in_full() {
+    for input in [capture("cisco_ios/vrf"), "Widget      Colour     Count\nfirst       red        12\n".repeat(4)] {
+        for profile in [Brief, Updown, Errors] {
+            assert_eq!(compact(&input, &with_profile(profile)), compact(&input, &with_profile(Full)));
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_profile_is_a_usage_error() {
+    let run = assert_cmd::cargo::cargo_bin_cmd!("nterse").args(["--profile", "breif"]).assert().code(2);
+    assert_in_order(&String::from_utf8_lossy(&run.get_output().stderr), &["breif", "brief"]);
+}
+
+#[test]
+fn a_record_cut_by_a_window_is_named_again() {
+    let filler = "    731002 unicast packets  9120 multicast packets  4 broadcast packets\n".repeat(5000);
+    let input =
+        format!("leaf# show interface\nEthernet1/9 is up\nadmin state is up\n  RX\n{filler}    0 runts  7 CRC\n");
+    for profile in [Brief, Errors] {
+        assert_in_order(&compact(&input, &with_profile(profile)), &["Ethernet1/9 is up; RX (7 CRC)"]);
+    }
+}
+
+fn eapi(nested: bool) -> String {
+    let port = |number: u32| {
+        let mut port = serde_json::json!({
+            "lineProtocolStatus": if number == 2 { "down" } else { "up" },
+            "physicalAddress": format!("00:00:5e:00:53:0{number}"),
+            "mtu": 9000 + number,
+            "interfaceCounters": { "inOctets": 918_273 * number, "inErrors": if number == 3 { 44 } else { 0 } },
+        });
+        if nested {
+            port["addresses"] =
+                serde_json::json!([{ "ip": "192.0.2.1", "length": 24 }, { "ip": "192.0.2.9", "length": number }]);
+        }
+        (format!("Ethernet{number}"), port)
+    };
+    format!("{:#}", serde_json::json!({ "interfaces": (1..=4).map(port).collect::<serde_json::Map<_, _>>() }))
+}
+
+#[test]
+fn profiles_apply_to_json_by_field_name() {
+    for input in [eapi(false), eapi(true)] {
+        let [brief, updown, errors] = [Brief, Updown, Errors].map(|profile| read(&input, profile));
+        assert_in_order(&brief, &["Ethernet1", "9001", "Ethernet3", "44"]);
+        assert!(!brief.contains("00:00:5e") && !brief.contains("918273"), "{brief}");
+        assert_in_order(&updown, &["Ethernet1", "up", "Ethernet2", "down"]);
+        assert!(!updown.contains("9001"), "{updown}");
+        assert_in_order(&errors, &["Ethernet2", "down", "Ethernet3", "44"]);
+        assert!(!errors.contains("Ethernet1") && !errors.contains("Ethernet4"), "{errors}");
+        assert_in_order(&compact(&input, &with_profile(Errors)), &["[omitted: 2 healthy records"]);
+    }
+}
+
+#[test]
+fn profiles_apply_to_xml_by_field_name() {
+    let neighbor = |number: u32| {
+        format!(
+            "  <ospf-neighbor>\n    <neighbor-address>192.0.2.{number}</neighbor-address>\n    \
+             <ospf-neighbor-state>{}</ospf-neighbor-state>\n    <neighbor-priority>12{number}</neighbor-priority>\n  \
+             </ospf-neighbor>\n",
+            if number == 2 { "ExStart" } else { "Full" }
+        )
+    };
+    let input = format!(
+        "<ospf-neighbor-information>\n{}</ospf-neighbor-information>\n",
+        (1..=3).map(neighbor).collect::<String>()
+    );
+    let options = Options {
+        command: Some("show ospf neighbor | display xml".into()),
+        platform: Some("junos".into()),
+        ..with_profile(Errors)
+    };
+    let text = compact(&input, &options);
+    assert_in_order(&text, &["192.0.2.2", "ExStart", "[omitted: 2 healthy records"]);
+    assert!(!text.contains("122"), "{text}");
+}
