@@ -101,7 +101,6 @@ impl<W: Write> Output<W> {
         self.buffer.clear();
         if fault::contain(|| self.render(piece)).is_none() {
             self.buffer.clear();
-            self.gate = Gate::default();
             self.render(Piece::Opaque(raw, PassedThrough::Fault));
         }
         self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;

@@ -65,10 +65,20 @@ pub fn is_divider(line: &[u8]) -> bool {
 
 #[inline]
 fn is_hang_up(line: &[u8]) -> bool {
-    let starts = ["Connection closed", "Connection reset", "Connection to ", "Shared connection to ", "Script done"];
-    matches!(line.first(), Some(b'C' | b'S'))
-        && starts.iter().any(|start| line.starts_with_str(start))
-        && ["closed", "reset", "done"].iter().any(|word| line.contains_str(word))
+    const HANG_UPS: [(&str, &str); 9] = [
+        ("Connection to ", "closed"),
+        ("Connection closed", ""),
+        ("Connection reset by", ""),
+        ("Shared connection to ", "closed"),
+        ("Script done", ""),
+        ("Read from remote host ", ""),
+        ("Received disconnect from ", ""),
+        ("Timeout, server ", "not responding"),
+        ("client_loop: send disconnect", ""),
+    ];
+    HANG_UPS.iter().any(|(start, word)| {
+        line.first() == start.as_bytes().first() && line.starts_with_str(start) && line.contains_str(word)
+    })
 }
 
 /// Whether `line` is a command with no prompt before it.
@@ -176,7 +186,7 @@ fn host(head: &[u8]) -> Option<&[u8]> {
     let start = head.iter().take(2).take_while(|byte| b"*([".contains(byte)).count();
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"-_./:@~+\\".contains(byte);
     let (name, mut modes) = head[start..].split_at(head[start..].iter().take_while(in_name).count());
-    if name.len() < 2 || !(name[0].is_ascii_alphanumeric() || !name[0].is_ascii()) || name.ends_with(b"-") {
+    if name.len() < 2 || name[0].is_ascii_punctuation() || name.ends_with(b"-") {
         return None;
     }
     if head[..start].find_byteset("([").is_some() {

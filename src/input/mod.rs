@@ -7,13 +7,14 @@ pub mod pager;
 mod screen;
 mod terminal;
 
+use std::borrow::Cow;
 use std::io;
 
 use bstr::ByteSlice;
 
 pub use self::decode::Decoder;
-use crate::prefix;
 use crate::report::PassedThrough;
+use crate::{fault, prefix};
 
 /// The most text that is held and compacted at once, and so the longest line.
 pub const WINDOW_BYTES: usize = 256 * 1024;
@@ -61,7 +62,7 @@ impl Windows {
             if self.settle(emit)? || self.held.len() < self.limit {
                 continue;
             }
-            match cut::best(&self.held) {
+            match fault::contain(|| cut::best(&self.held)).flatten() {
                 Some(end) => self.emit_text(end, emit)?,
                 None => self.pass(self.held.len(), State::LongLine, emit)?,
             }
@@ -114,10 +115,12 @@ impl Windows {
 
     fn emit_text(&mut self, end: usize, emit: Emit) -> io::Result<()> {
         let raw = &self.held[..end];
-        match terminal::clean(raw) {
+        let clean = || terminal::clean(raw).map(|clean| prefix::hoist(&clean).map_or(clean, Cow::Owned));
+        match fault::contain(clean) {
             _ if raw.is_empty() => {}
-            Some(clean) => emit(Window::Text { raw, clean: prefix::hoist(&clean).as_deref().unwrap_or(&clean) })?,
-            None => emit(Window::Opaque(raw, PassedThrough::OverLimit))?,
+            Some(Some(clean)) => emit(Window::Text { raw, clean: &clean })?,
+            Some(None) => emit(Window::Opaque(raw, PassedThrough::OverLimit))?,
+            None => emit(Window::Opaque(raw, PassedThrough::Fault))?,
         }
         self.held.drain(..end);
         Ok(())

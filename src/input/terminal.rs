@@ -62,7 +62,7 @@ fn without_pagers(text: &[u8]) -> Option<Vec<u8>> {
         let end = start + line.len();
         let following = if alone { text[end..].trim_ascii_start().lines().next() } else { Some(row) };
         // With no output after it, the prompt is the only sign that the capture is cut short.
-        if following.is_none_or(|line| detect::ends_output(line.trim_ascii())) {
+        if following.is_none_or(|line| is_quit_key(line.trim_ascii()) || detect::ends_output(line.trim_ascii())) {
             continue;
         }
         kept.extend_from_slice(&text[copied..start]);
@@ -72,4 +72,8 @@ fn without_pagers(text: &[u8]) -> Option<Vec<u8>> {
         kept.extend_from_slice(&text[copied..]);
         kept
     })
+}
+
+fn is_quit_key(text: &[u8]) -> bool {
+    matches!(text, b"q" | b"Q" | b"^C" | b"^Z")
 }

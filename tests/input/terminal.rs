@@ -58,7 +58,14 @@ fn a_row_that_shares_a_line_with_a_pager_survives() {
 
 #[test]
 fn a_pager_that_nobody_answered_stays() {
-    for end in [" --More-- ", "--More--\r", "--More--\nsw1#", "---(more)---\r\nConnection to 192.0.2.1 closed.\r\n"] {
+    for end in [
+        " --More-- ",
+        "--More--\r",
+        "--More--\nsw1#",
+        "--More--^C\nsw1#",
+        "--More--\nclient_loop: send disconnect: Broken pipe\n",
+        "---(more)---\r\nConnection to 192.0.2.1 closed.\r\n",
+    ] {
         let output = compacted(format!("{}{end}", table()));
         let pager = output.lines().find(|line| line.to_lowercase().contains("more"));
         assert_eq!(pager.map(str::trim), end.lines().next().map(str::trim), "{output}");

@@ -105,7 +105,7 @@ impl Budget {
         }
         self.consider_unparsed(b"\n");
         let attempt = |ranks: &[Rank], with_hint: bool| {
-            let (mut documents, shown) = self.pool.select(ranks);
+            let (mut documents, shown) = fault::contain(|| self.pool.select(ranks))?;
             let omitted = self.omitted(shown);
             let hint = self.fetch_hint.as_deref().unwrap_or("rerun without --max-tokens");
             let marker =
