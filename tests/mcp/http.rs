@@ -209,7 +209,8 @@ fn a_tool_that_was_never_listed_is_looked_up_when_its_headers_are_missed() {
 #[test]
 fn each_failure_ends_its_call_with_the_cause_and_the_proxy_goes_on() {
     let (mut proxy, server) = connect(&[]);
-    let failures: [(fn(Exchange), &str); 9] = [
+    type Failure = fn(Exchange);
+    let failures: [(Failure, &str); 9] = [
         (|post| post.reply("500 Oops", "pool\nexhausted"), "HTTP 500 Internal Server Error: pool exhausted"),
         (|post| post.reply("401 No", r#"{"error":"invalid_token"}"#), "HTTP 401 Unauthorized"),
         (|post| post.reply("403 No", r#"{"id":null,"error":{"code":-1,"message":"bad origin"}}"#), "bad origin"),

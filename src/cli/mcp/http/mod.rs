@@ -111,7 +111,9 @@ impl Link {
         let spawned = thread::Builder::new().spawn(move || {
             let replies = Post::new(&link, &connection, line.trim_ascii()).run();
             drop(running);
-            replies.map(Replies::finish);
+            if let Some(replies) = replies {
+                replies.finish();
+            }
             if call.is_none_or(|id| link.land(&id, &connection)) {
                 link.endpoint.release(connection);
             }
