@@ -7,6 +7,9 @@ use super::{Decoder, Encoder};
 use crate::document::{Document, Kind};
 
 const WORDS: &[&str] = &[
+    "Port",
+    "Name",
+    "Dead Time",
     "input",
     "output",
     "errors",
@@ -38,7 +41,7 @@ const WORDS: &[&str] = &[
 ];
 const LOOKALIKES: &[&str] = &[
     "[each:",
-    "[each, unless stated:",
+    "[each unless stated:",
     "$1",
     "$2]",
     "]",
@@ -70,7 +73,8 @@ const LOOKALIKES: &[&str] = &[
     "A=1",
     "[omitted:",
     "[json]",
-    "[unless stated:",
+    "Port Name=1 Age",
+    "Port \"A B\" Age",
     "Port,Name",
     ",",
     "",

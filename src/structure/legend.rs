@@ -15,8 +15,18 @@ const MAX_CODE_BYTES: usize = 8;
 /// Output this long may go on past the window, so any code may yet be used.
 const LONG_OUTPUT_LINES: usize = 1000;
 
-const TITLES: &[&str] =
-    &["code", "codes", "flag", "flags", "legend", "key", "abbreviations", "path type", "state", "status"];
+const MAX_TITLE_BYTES: usize = 32;
+/// How many lines may stand between a doubtful legend and the table that it explains.
+const TABLE_REACH: usize = 4;
+
+const SURE_TITLES: &[&str] = &["codes", "legend", "abbreviations"];
+/// These also label one record's own flags or state.
+const FLAG_TITLES: &[&str] = &["code", "flag", "flags", "key", "path type"];
+const STATE_TITLES: &[&str] = &["state", "status"];
+
+/// Short words that lower-case codes would spell by chance.
+const PROSE: &[&str] =
+    &["is", "as", "at", "be", "by", "id", "in", "it", "ip", "of", "on", "or", "to", "sh", "via", "for", "all", "are"];
 
 /// Meanings that every network engineer knows by their usual letter, and that signal no trouble.
 const ORDINARY: &[(&str, &str)] = &[
@@ -124,19 +134,20 @@ pub fn find<'a>(lines: &[SourceLine<'a>]) -> Vec<Legend<'a>> {
 
 fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>> {
     let content = lines[start].content();
-    let has_symbol = |entries: &[Entry]| {
-        entries.iter().any(|entry| is_dashed(entry) && !entry.code.iter().any(u8::is_ascii_alphanumeric))
+    let opening = &content[..content.len().min(MAX_TITLE_BYTES)];
+    let mark = memchr::memchr3(b':', b'-', b'=', opening)?;
+    let is_untitled = opening[mark] != b':' && (2..=4).contains(&mark) && opening[mark - 1] == b' ';
+    let title_end = if is_untitled { 0 } else { memchr::memchr(b':', opening)? + 1 };
+    let name = content[..title_end.saturating_sub(1)].split(|&byte| byte == b'(').next()?.trim_ascii_end();
+    let is_titled = |titles: &[&str]| {
+        let last_words = |title: &&str| name.split_at(name.len().saturating_sub(title.len()));
+        titles.iter().any(|title| {
+            last_words(title).1.eq_ignore_ascii_case(title.as_bytes())
+                && last_words(title).0.last().is_none_or(|&byte| byte == b' ')
+        })
     };
-    // With no title, only a symbol shows that `x = words` explains a code and gives no value.
-    let is_untitled =
-        matches!(content, [symbol, b' ', b'-' | b'=', b' ', ..] if !symbol.is_ascii_alphanumeric() && *symbol != b'-');
-    let title_end = if is_untitled { 0 } else { memchr::memchr(b':', &content[..content.len().min(32)])? + 1 };
-    let name = content[..title_end.saturating_sub(1)].split_str("(").next()?.trim_ascii_end();
-    let is_title = |title: &&str| {
-        let (before, end) = name.split_at(name.len().saturating_sub(title.len()));
-        end.eq_ignore_ascii_case(title.as_bytes()) && before.last().is_none_or(|&byte| byte == b' ')
-    };
-    if !is_untitled && !TITLES.iter().any(is_title) {
+    let is_sure_title = is_titled(SURE_TITLES);
+    if !is_untitled && !is_sure_title && !is_titled(FLAG_TITLES) && !is_titled(STATE_TITLES) {
         return None;
     }
     let mut legend = Legend { lines: start..start + 1, title: &content[..title_end], entries: Vec::new() };
@@ -144,21 +155,38 @@ fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>>
     if !first.is_empty() && !add_entries(first, &mut legend.entries) {
         return None;
     }
+    // Without a title that says so, each line must look like a legend by itself.
+    let needs_plain_lines = is_untitled || is_titled(STATE_TITLES);
+    let is_plain = |line: &SourceLine| {
+        let dashes = line.text.windows(3).filter(|three| matches!(*three, b" - " | b" = ")).count();
+        let code = words(line.text).next().unwrap_or_default();
+        !has_number(line.text) && (dashes > 1 || dashes == 1 && code.len() <= 3 && code != b"-")
+    };
     for line in lines[start + 1..].iter().take(MAX_LINES) {
-        if line.after_gap() || !add_entries(line.content(), &mut legend.entries) {
+        if line.after_gap() || needs_plain_lines && !is_plain(line) || !add_entries(line.content(), &mut legend.entries)
+        {
             break;
         }
         legend.lines.end += 1;
     }
-    let is_plain = |line: &SourceLine| !has_number(line.text);
-    // `State:` and `Status:` mostly give values, so only several plain entries to a line count there.
-    let gives_values = ["state", "status"].iter().any(is_title);
-    let is_entries = |line: &SourceLine| is_plain(line) && line.text.find_iter(" - ").count() > 1;
-    if gives_values && !lines[legend.lines.clone()].iter().all(is_entries) {
-        return None;
-    }
-    let is_sure = legend.entries.len() >= MIN_ENTRIES || has_symbol(&legend.entries);
-    (is_sure && (!is_untitled || lines[legend.lines.clone()].iter().all(is_plain))).then_some(legend)
+    let has_symbol =
+        legend.entries.iter().any(|entry| is_dashed(entry) && !entry.code.iter().any(u8::is_ascii_alphanumeric));
+    let around = lines[start.saturating_sub(TABLE_REACH)..start]
+        .iter()
+        .chain(lines[legend.lines.end..].iter().take(TABLE_REACH));
+    let is_by_table = || around.clone().any(|line| line.cells().len() > 2 && !line.text.contains_str(": "));
+    let is_sure = match legend.entries.len() {
+        0 => false,
+        _ if needs_plain_lines && !is_plain(&lines[start]) => false,
+        _ if is_sure_title && is_dashed(&legend.entries[0]) || has_symbol => true,
+        entries if is_untitled => {
+            entries >= MIN_ENTRIES
+                && legend.entries.iter().all(|entry| !entry.text[0].contains(&b'=') || entry.code.len() < 3)
+                && is_by_table()
+        }
+        entries => entries >= MIN_ENTRIES || entries > 1 && lines[start].indent == 0 && is_by_table(),
+    };
+    is_sure.then_some(legend)
 }
 
 /// Adds the entries of one line, if it holds nothing else.
@@ -256,7 +284,11 @@ fn used_codes<'a>(lines: &[SourceLine], legends: &[Legend], codes: &[&'a [u8]]) 
             continue;
         }
         for word in words(line.text).flat_map(|word| word.split(|byte| b"()[]{},/:|".contains(byte))) {
-            spell(word);
+            if !PROSE.iter().any(|prose| prose.as_bytes() == word)
+                && (word.len() <= 4 || !word.iter().all(u8::is_ascii_lowercase))
+            {
+                spell(word);
+            }
             let letters = word.iter().take_while(|byte| !byte.is_ascii_digit()).count();
             let symbols = word.iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
             let tail = word.iter().rev().take_while(|byte| !byte.is_ascii_alphanumeric()).count();

@@ -13,7 +13,7 @@ pub const ALL_ZERO: &[u8] = b" all 0";
 /// How the rows under one header or bracket line are written.
 #[derive(Clone, Copy)]
 pub struct Style {
-    commas: bool,
+    pub commas: bool,
     /// `all 0` would be true of the whole row, hoisted columns too.
     pub all_zero: bool,
 }

@@ -7,7 +7,7 @@ use super::{cells, list, range};
 pub const ESCAPE: u8 = b'\\';
 
 pub const GROUP: &[u8] = b"[each: ";
-pub const GROUP_WITH_DEFAULTS: &[u8] = b"[each, unless stated: ";
+pub const GROUP_WITH_DEFAULTS: &[u8] = b"[each unless stated: ";
 /// In a template, where each record's indented lines belong.
 pub const OWN_LINES: &[u8] = b"...";
 /// Ends a group where a blank line would not.
@@ -74,33 +74,44 @@ pub fn name_and_default(cell: &[u8]) -> (&[u8], Option<&[u8]>) {
     (pieces.next().unwrap_or_default(), pieces.next())
 }
 
-/// The header's cells, still quoted, if `text` is a table's header. A lone name ends with a comma.
+/// The header's cells, still quoted, if `text` is a table's header.
 pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
-    let comma = memchr::memchr(b',', text)?;
-    if text.get(comma + 1) == Some(&b' ') && !text.contains(&b'"') {
-        return None;
+    memchr::memchr3(b',', b'"', b'=', text)?;
+    comma_header(text).or_else(|| spaced_header(text))
+}
+
+/// `Port,MAC Address,Type=static`. A lone name is quoted and ends with a comma.
+fn comma_header(text: &[u8]) -> Option<Vec<&[u8]>> {
+    if let Some(lone) = text.strip_suffix(b",").filter(|lone| is_quoted(lone)) {
+        return Some(vec![lone]);
     }
-    let is_quoted =
-        |name: &[u8]| matches!(name, [b'"', inner @ .., b'"'] if !inner.replace("\"\"", "").contains(&b'"'));
-    let mut names = Vec::new();
-    let mut pieces = cells::split(text, b',', usize::MAX).peekable();
-    while let Some(name) = pieces.next() {
-        if name.is_empty() && pieces.peek().is_none() && matches!(names[..], [lone] if is_quoted(lone)) {
-            return Some(names);
-        }
-        let is_name = match name_and_default(name) {
-            (name, None) => is_plain_name(name) || is_quoted(name),
-            (name, Some(value)) => {
-                is_plain_name(name)
-                    && (is_quoted(value) || !value.is_empty() && !value.contains(&b'"') && !value.contains(&b' '))
-            }
-        };
-        if !is_name {
-            return None;
-        }
-        names.push(name);
-    }
-    (names.len() > 1 && names.iter().any(|name| name_and_default(name).1.is_none())).then_some(names)
+    header_cells(text, b',', |name| is_plain_name(name) || is_quoted(name)).filter(|names| names.len() > 1)
+}
+
+/// `Port "MAC Address" Type=static`. Only its capitals, and a quote or a default, tell it from text.
+fn spaced_header(text: &[u8]) -> Option<Vec<&[u8]>> {
+    let is_name = |name: &[u8]| {
+        let words = if is_quoted(name) && name.contains(&b' ') { &name[1..name.len() - 1] } else { name };
+        is_plain_name(words)
+            && words[0].is_ascii_uppercase()
+            && !words.windows(2).any(|pair| pair[0] == b' ' && pair[1].is_ascii_digit())
+    };
+    let is_marked = memchr::memchr2(b'"', b'=', text).is_some();
+    header_cells(text, b' ', is_name).filter(|names| names.len() > 2 && is_marked)
+}
+
+fn header_cells(text: &[u8], separator: u8, is_name: impl Fn(&[u8]) -> bool) -> Option<Vec<&[u8]>> {
+    let is_value =
+        |value: &[u8]| is_quoted(value) || !value.is_empty() && !value.iter().any(|byte| b"\", ".contains(byte));
+    let checked = cells::split(text, separator, usize::MAX).map(|cell| {
+        let (name, default) = name_and_default(cell);
+        (is_name(name) && default.is_none_or(is_value)).then_some(cell)
+    });
+    checked.collect::<Option<Vec<_>>>().filter(|cells| cells.iter().any(|cell| name_and_default(cell).1.is_none()))
+}
+
+fn is_quoted(text: &[u8]) -> bool {
+    matches!(text, [b'"', inner @ .., b'"'] if inner.split_str("\"\"").all(|piece| !piece.contains(&b'"')))
 }
 
 /// Whether a reader would take this line of device text for something else.
@@ -109,7 +120,8 @@ pub fn needs_escape(text: &[u8]) -> bool {
     text.first() == Some(&ESCAPE)
         || text.first() == Some(&b'[') && is_marker()
         || repeats(text).is_some()
-        || memchr::memchr2(b',', b'{', text).is_some() && (header_names(text).is_some() || list::parse(text).is_some())
+        || header_names(text).is_some()
+        || list::parse(text).is_some()
 }
 
 /// The same for a line with its indentation.

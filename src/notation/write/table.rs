@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::page::{Open, OpenKind, Page};
 use super::runs::{self, Grid, Worth};
 use crate::document::{Document, Line};
-use crate::notation::syntax::cells::{self, Tally};
+use crate::notation::syntax::cells::{self, Style, Tally};
 use crate::notation::syntax::{markers, range};
 use crate::tokens;
 
@@ -13,6 +13,8 @@ use crate::tokens;
 const BRACKET_COST: i64 = 5;
 /// The least share of rows, in tenths, that makes a value its column's default.
 const CLEAR_MAJORITY: usize = 8;
+/// How many rows decide between spaces and commas.
+const SAMPLE_ROWS: usize = 128;
 /// The most text that one range stands for.
 pub const MAX_RANGE_BYTES: usize = 1 << 20;
 
@@ -26,24 +28,39 @@ pub fn plain_lines(document: &Document, header: usize) -> Vec<Vec<u8>> {
         cells::write(document.cells(row), tally.style(), None, &mut text);
         text
     };
-    std::iter::once(header_text(document.cells(&lines[0]).map(|name| (name, None))))
+    std::iter::once(header_text(document.cells(&lines[0]).map(|name| (name, None)), tally.style()))
         .chain(lines[1..].iter().map(row_text))
         .collect()
 }
 
-/// Each column's name, with its default if it has one.
-fn header_text<'a>(columns: impl ExactSizeIterator<Item = (&'a [u8], Option<&'a [u8]>)>) -> Vec<u8> {
-    let (mut text, is_lone) = (Vec::new(), columns.len() == 1);
-    for (name, default) in columns {
-        match default {
-            Some(value) => write_assignment(name, value, &mut text),
-            None if markers::is_plain_name(name) && !is_lone => text.extend_from_slice(name),
-            None => cells::write_quoted(name, &mut text),
+/// Each column's name, with its default if it has one. Spaces part them where they part the rows'
+/// cells too, and are cheaper.
+fn header_text<'a>(
+    columns: impl ExactSizeIterator<Item = (&'a [u8], Option<&'a [u8]>)> + Clone,
+    rows: Style,
+) -> Vec<u8> {
+    let count = columns.len();
+    let parted_by = |separator: u8| {
+        let mut text = Vec::new();
+        for (name, default) in columns.clone() {
+            let is_bare = markers::is_plain_name(name) && count > 1 && !name.contains(&separator);
+            if is_bare {
+                text.extend_from_slice(name)
+            } else {
+                cells::write_quoted(name, &mut text)
+            }
+            default.inspect(|value| write_assignment(b"", value, &mut text));
+            text.push(separator);
         }
-        text.push(b',');
-    }
-    text.truncate(text.len() - usize::from(!is_lone));
-    text
+        text.truncate(text.len() - usize::from(count > 1));
+        text
+    };
+    let with_commas = parted_by(b',');
+    let is_better = |spaced: &Vec<u8>| {
+        markers::header_names(spaced).is_some_and(|names| names.len() == count)
+            && tokens::estimate(spaced) < tokens::estimate(&with_commas)
+    };
+    (!rows.commas).then(|| parted_by(b' ')).filter(is_better).unwrap_or(with_commas)
 }
 
 fn write_assignment(name: &[u8], value: &[u8], out: &mut Vec<u8>) {
@@ -138,12 +155,13 @@ impl<'a> Table<'a> {
         let (Worth { each, .. }, name_cost) = (self.worth_of(value, column), self.columns[column].name_cost);
         let saved = each * agreeing as i64 - rough_cost(value) - 1 - exceptions * (name_cost + 1);
         // The first column names the row, so it is hoisted only where every row agrees.
-        let is_clear = exceptions == 0 || column > 0 && agreeing * 10 >= count * CLEAR_MAJORITY;
+        let is_clear =
+            exceptions == 0 || column > 0 && !runs::is_state(value) && agreeing * 10 >= count * CLEAR_MAJORITY;
         (is_clear && saved > 0 && count > 1).then_some(value)
     }
 
     fn worth_of(&self, value: &[u8], column: usize) -> Worth {
-        if !self.columns[column].can_hoist || runs::is_state(value) {
+        if !self.columns[column].can_hoist {
             return Worth::default();
         }
         let separator = i64::from(value.first().is_some_and(u8::is_ascii_digit));
@@ -151,8 +169,15 @@ impl<'a> Table<'a> {
         Worth { each: cost + separator, once: cost + self.columns[column].name_cost }
     }
 
+    /// Where ports differ in state, each row shows its own.
+    fn worth_in_bracket(&self, value: &[u8], column: usize) -> Worth {
+        if runs::is_state(value) { Worth::default() } else { self.worth_of(value, column) }
+    }
+
     fn write(&self, depth: usize, after_blank: bool, page: &mut Page) {
-        let header = header_text(self.columns.iter().map(|column| (column.name, column.default)));
+        let defaults: Vec<_> = self.columns.iter().map(|column| column.default).collect();
+        let style = self.style(0..self.entries.len(), &defaults);
+        let header = header_text(self.columns.iter().map(|column| (column.name, column.default)), style);
         let mut has_constants = false;
         match page.open.take_if(|open| self.header.reminder && open.depth == depth && open.header == header) {
             Some(open) => has_constants = open.kind == OpenKind::Table { has_constants: true },
@@ -179,8 +204,11 @@ impl<'a> Table<'a> {
         let constants = self.columns.iter().enumerate().rev().map(|(index, column)| {
             let value = self.cell(stretch.start, index);
             let is_constant = column.default.is_none() && stretch.clone().all(|entry| self.cell(entry, index) == value);
-            let saving =
-                if is_constant && left > 1 { self.worth_of(value, index).over(stretch.len()).max(0) } else { 0 };
+            let saving = if is_constant && left > 1 {
+                self.worth_in_bracket(value, index).over(stretch.len()).max(0)
+            } else {
+                0
+            };
             (saved, left) = (saved + saving, left - usize::from(saving > 0));
             (saving > 0).then_some(value)
         });
@@ -202,13 +230,15 @@ impl<'a> Table<'a> {
         out.push(b'\n');
     }
 
+    fn style(&self, stretch: Range<usize>, constants: &[Option<&[u8]>]) -> Style {
+        let (shown, mut tally) = (shown_columns(constants), Tally::default());
+        stretch.take(SAMPLE_ROWS).for_each(|entry| tally.add(shown.iter().map(|&column| self.cell(entry, column))));
+        Style { all_zero: constants.iter().flatten().all(|&value| value == b"0"), ..tally.style() }
+    }
+
     fn write_rows(&self, stretch: Range<usize>, constants: &[Option<&[u8]>], depth: usize, page: &mut Page) {
-        let shown: Vec<usize> = (0..constants.len()).filter(|&column| constants[column].is_none()).collect();
+        let (shown, style) = (shown_columns(constants), self.style(stretch.clone(), constants));
         let cells_of = |entry: usize| shown.iter().map(move |&column| self.cell(entry, column));
-        let mut tally = Tally::default();
-        stretch.clone().take(256).for_each(|entry| tally.add(cells_of(entry)));
-        let mut style = tally.style();
-        style.all_zero = constants.iter().flatten().all(|&value| value == b"0");
         for entry in stretch {
             page.indent(depth);
             let out = &mut page.bytes;
@@ -238,8 +268,12 @@ impl Grid for Table<'_> {
     }
 
     fn worth(&self, row: usize, column: usize) -> Worth {
-        self.worth_of(self.cell(row, column), column)
+        self.worth_in_bracket(self.cell(row, column), column)
     }
+}
+
+fn shown_columns(constants: &[Option<&[u8]>]) -> Vec<usize> {
+    (0..constants.len()).filter(|&column| constants[column].is_none()).collect()
 }
 
 fn rough_cost(value: &[u8]) -> i64 {

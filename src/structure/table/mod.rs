@@ -4,6 +4,8 @@ mod header;
 mod layout;
 mod row;
 
+use bstr::ByteSlice;
+
 use self::header::could_name_columns;
 use self::layout::Layout;
 use super::source::{SourceLine, has_number};
@@ -40,8 +42,11 @@ impl Table {
         let body: Vec<&SourceLine> = body.map(|(_, line)| line).collect();
         let is_boxed = header[0].text.contains(&b'|');
         let rows: Vec<&SourceLine> = body.iter().copied().filter(|line| is_boxed || line.has_gap()).collect();
+        let has_unknown_bars = rows.iter().filter(|row| row.text.contains_str(" | ")).count() * 2 > rows.len()
+            && !header[header.len() - 1].text.contains(&b'|');
         let header_goes_on = !is_ruled && opens_another(&below[0]);
         if header_goes_on
+            || has_unknown_bars
             || rows.is_empty()
             || below[0].blank_above && !is_ruled && (rows.len() < 2 || could_head_a_table(&below[0]))
         {

@@ -10,6 +10,9 @@ use crate::notation::write::items::Items;
 use crate::notation::write::runs::{is_state, leading};
 use crate::tokens;
 
+/// How far into a phrase a shared word is sought.
+const MAX_SOUGHT_ATOMS: usize = 24;
+
 /// A stretch of the line that differs among records.
 pub struct Field<'a> {
     /// Where it goes in the common text.
@@ -196,6 +199,22 @@ impl<'a> Variation<'a> {
         self.fields.push(Field { at: self.common.len(), values, usual, label_cost });
     }
 
+    /// Adds what stands before each sample's anchor atom, and then the rest.
+    fn add_around(&mut self, samples: &Samples<'a>, anchors: &[usize], rank: Rank) {
+        let halves = samples.iter().zip(anchors).map(|(sample, &anchor)| {
+            let Some(sample) = sample else { return (None, None) };
+            let (space, (before, after)) = (sample.gap(anchor).end - 1, sample.atoms.split_at(anchor));
+            (
+                Some(Sample { end: space, atoms: before, ..*sample }),
+                Some(Sample { start: space + 1, atoms: after, ..*sample }),
+            )
+        });
+        let (before, after): (Vec<_>, Vec<_>) = halves.unzip();
+        self.add_phrase(&before, rank);
+        self.common.push(b' ');
+        self.add_phrase(&after, rank);
+    }
+
     /// Adds the start and the end that all samples share, with one field for all between.
     fn add_edges(&mut self, samples: &Samples<'a>, rank: Rank) {
         let present = || samples.iter().flatten();
@@ -206,6 +225,10 @@ impl<'a> Variation<'a> {
         let (right, trail) = shared_end(samples, model, fewest - left, head_end);
         let tail_start = |sample: &Sample| sample.gap(sample.atoms.len() - right).end - trail;
 
+        let inner = |sample: &Sample| left..sample.atoms.len() - right;
+        if let Some(anchors) = shared_word(samples, model, inner) {
+            return self.add_around(samples, &anchors, rank);
+        }
         let heads =
             samples.iter().map(|sample| sample.map(|it| Sample { end: head_end(&it), atoms: &it.atoms[..left], ..it }));
         self.add_atoms(&heads.collect::<Vec<_>>(), 0..left, rank);
@@ -219,6 +242,23 @@ impl<'a> Variation<'a> {
         });
         self.add_atoms(&tails.collect::<Vec<_>>(), 0..right, rank);
     }
+}
+
+/// Where each sample has the first word that they all have once among their `inner` atoms, if a
+/// second shared word makes it worth parting them there.
+fn shared_word(samples: &Samples, model: &Sample, inner: impl Fn(&Sample) -> Range<usize>) -> Option<Vec<usize>> {
+    let place = |sample: &Sample, word: &Atom| {
+        let mut places = inner(sample).take(MAX_SOUGHT_ATOMS).filter(|&index| sample.atoms[index].hash == word.hash);
+        let place = places.next().filter(|&place| place > inner(sample).start && places.next().is_none())?;
+        let before = &sample.line[sample.start..sample.gap(place).end];
+        (before.ends_with(b" ") && !before.ends_with(b"  ") && !before.ends_with(b": ") && is_closed(before))
+            .then_some(place)
+    };
+    let words = model.atoms[inner(model)].iter().take(MAX_SOUGHT_ATOMS).filter(|atom| !atom.is_value);
+    let mut shared = words.filter_map(|word| {
+        samples.iter().map(|sample| sample.map_or(Some(0), |sample| place(&sample, word))).collect()
+    });
+    shared.next().filter(|_| shared.next().is_some())
 }
 
 /// How many atoms pair up at the start, ending with a shared word, and how much punctuation after it.

@@ -183,9 +183,7 @@ fn choose_slots(common: &mut [CommonLine], records: usize) -> Option<usize> {
     let mut slots: Vec<Vec<(usize, usize)>> = Vec::new();
     for (.., index, nth) in wanted {
         let room = slots.len() < MAX_SLOTS;
-        match slots.iter_mut().find(|slot| {
-            field(slot[0].0, slot[0].1).values == field(index, nth).values && is_identity(field(index, nth))
-        }) {
+        match slots.iter_mut().find(|slot| repeats(field(slot[0].0, slot[0].1), field(index, nth))) {
             Some(slot) => slot.push((index, nth)),
             None if room => slots.push(vec![(index, nth)]),
             None => {}
@@ -198,10 +196,15 @@ fn choose_slots(common: &mut [CommonLine], records: usize) -> Option<usize> {
     Some(slots.len()).filter(|&count| count > 0)
 }
 
-/// Whether equal values are surely one fact, such as an address given twice, and not a coincidence
-/// that would hide a state or a count behind another's slot.
-fn is_identity(field: &Field) -> bool {
-    !is_state(field.usual.0) && (field.usual.0.len() > 2 || field.values.len() > 3)
+/// Whether `field` gives the same fact as `other`, such as an address twice, in nearly every record.
+/// A state or a small count that agrees by chance must not hide behind another's slot.
+fn repeats(other: &Field, field: &Field) -> bool {
+    let (records, value_cost) = (field.values.len(), tokens::estimate(field.usual.0) + 1);
+    let allowed = (records / 4).min(records * value_cost / (field.label_cost + value_cost + 2));
+    let mut differing = field.values.iter().zip(&other.values).filter(|(a, b)| a.is_some() && a != b);
+    !is_state(field.usual.0)
+        && (field.usual.0.len() > 2 || records > 3)
+        && differing.nth(if field.label_cost > 0 && value_cost > 3 { allowed } else { 0 }).is_none()
 }
 
 /// Whether the reader takes `text` for one more line of the template.

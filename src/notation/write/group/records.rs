@@ -245,7 +245,7 @@ fn belongs(folder: &Folder, run: &Run, record: &[Item], positions: &[Option<u32>
     let places = outline.order[1..].iter().map(|&place| &outline.places[place as usize]);
     let usual = kinds(&mut places.filter(|place| place.count * 2 > run.len()).map(|place| place.line.shape));
     let head = usize::from(head_likeness > 0);
-    (shared + head) * 4 >= own + usual + 2 && (head > 0 || shared > 0)
+    (shared + head) * 3 >= own + usual + 2 && (head > 0 || shared > 0)
 }
 
 /// Where records really start, if the run begins partway through one. Its values would then be
