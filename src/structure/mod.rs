@@ -32,6 +32,8 @@ pub struct Parser {
     table: Option<Table>,
     /// The same, for a table that a spec's `row` describes.
     line_regex: Option<LineRegex>,
+    /// The last line was part of a certificate or key, which stays exact.
+    is_in_pem: bool,
 }
 
 impl Parser {
@@ -142,7 +144,10 @@ impl Parser {
     }
 
     fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
-        if line.content() == b"^" || line.indent == 0 && is_device_error(line.text) {
+        let is_in_pem = self.is_in_pem || line.content().starts_with(b"-----BEGIN ");
+        // A block that was cut short ends at the first line that is not base64.
+        self.is_in_pem = is_in_pem && !(self.is_in_pem && line.content().contains(&b' '));
+        if is_in_pem || line.content() == b"^" || line.indent == 0 && is_device_error(line.text) {
             document.push_text(Kind::Exact, 0, line.text);
             return;
         }
@@ -151,17 +156,17 @@ impl Parser {
     }
 
     fn push_aligned(&mut self, run: &[SourceLine], keep_spacing: &[bool], document: &mut Document) {
-        let kept = || run.iter().zip(keep_spacing).filter(|(_, keep)| **keep).map(|(line, _)| line);
-        let margin = kept().map(|line| line.indent).min().unwrap_or(0);
+        let margin = run.iter().map(|line| line.indent).min().unwrap_or(0);
         let margin_depth = usize::from(self.nesting.depth_of_block(margin));
         for (line, &keep) in run.iter().zip(keep_spacing) {
-            if keep {
-                let depth = u16::try_from(margin_depth + line.indent - margin).unwrap_or(u16::MAX);
-                let pushed = document.push_text(Kind::Text, depth, line.content());
-                (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
-            } else {
-                self.push_plain(line, document);
-            }
+            // Depths follow the indentation itself, so that kept and squeezed lines still nest rightly.
+            let is_nested = keep || !line.content()[0].is_ascii_digit();
+            let depth = if is_nested { (margin_depth + line.indent).saturating_sub(margin) } else { margin_depth };
+            let write = |out: &mut Vec<u8>| {
+                if keep { out.extend_from_slice(line.content()) } else { squeeze::line(line.content(), out) }
+            };
+            let pushed = document.push_written(Kind::Text, u16::try_from(depth).unwrap_or(u16::MAX), write);
+            (pushed.after_gap, pushed.aligned) = (line.after_gap(), keep);
         }
     }
 }

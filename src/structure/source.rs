@@ -85,14 +85,16 @@ pub fn has_number(text: &[u8]) -> bool {
 }
 
 fn is_rule(content: &[u8]) -> bool {
-    match content.first() {
-        Some(&mark @ (b'*' | b'#')) => content.len() >= LONG_RULE && content.iter().all(|&byte| byte == mark),
-        Some(b'-' | b'=' | b'_' | b'~' | b'+' | b'|') => {
-            content.iter().all(|byte| b"-=_~+| ".contains(byte))
-                && content.windows(3).any(|run| run.iter().all(|byte| b"-=_~".contains(byte)))
-        }
-        _ => false,
-    }
+    let is_long_run = |mark: u8| {
+        content.iter().all(|&byte| byte == mark || byte == b'|')
+            && content.iter().filter(|&&byte| byte == mark).count() >= LONG_RULE
+    };
+    let is_dashes = || {
+        content.iter().all(|byte| b"-=_~+| ".contains(byte))
+            && content.windows(3).any(|run| run.iter().all(|byte| b"-=_~".contains(byte)))
+    };
+    content.first().is_some_and(|first| b"-=_~+|*#".contains(first))
+        && (is_dashes() || b"*#+".iter().copied().any(is_long_run))
 }
 
 /// `body` with tabs as spaces and box-drawing characters as ASCII, so that columns can be counted.

@@ -15,7 +15,7 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
         let inside = content.strip_prefix(b"|").and_then(|rest| rest.strip_suffix(b"|")).unwrap_or(content);
         return inside.split(|&byte| byte == b'|').enumerate().for_each(|(index, text)| {
             out.extend((index > 0).then_some(b'|'));
-            cell(text.trim_ascii(), out);
+            line(text.trim_ascii(), out);
         });
     }
     let mut words = word_spans(content).peekable();
@@ -68,7 +68,8 @@ pub fn cell(content: &[u8], out: &mut Vec<u8>) {
 fn joins(written: &[u8], word: &[u8], spaces: u32, next: Option<u8>) -> bool {
     let ends_a_label = |byte: &u8| byte.is_ascii_alphanumeric() || b")]#".contains(byte);
     match word {
-        [b':'] | [b','] => written.last().is_some_and(ends_a_label),
+        [b':'] => written.last().is_some_and(ends_a_label),
+        [b','] => written.last().is_some_and(|last| ends_a_label(last) || *last == b':'),
         [b':', next, ..] => spaces > 1 && *next != b':' && is_label(written),
         [b'='] => written.last().is_some_and(ends_a_label) && next.is_some_and(|next| next.is_ascii_digit()),
         [b'0'..=b'9', ..] if written.ends_with(b"=") => written.iter().nth_back(1).is_some_and(ends_a_label),
@@ -80,14 +81,14 @@ fn joins(written: &[u8], word: &[u8], spaces: u32, next: Option<u8>) -> bool {
 fn gap_is_needed(written: &[u8], word: Span, next: Option<&Span>, content: &[u8], gaps: usize) -> bool {
     let written = written.trim_ascii_end();
     let several_words_follow = next.is_some_and(|next| next.start == word.end + 1);
-    let label_follows = content[word.end as usize - 1] == b':';
+    let label_follows = content[word.end as usize - 1] == b':' || content[word.range()].contains(&b'=');
     match written.last() {
         // A label with no value must not take the next label for one.
         Some(b':') => label_follows,
         Some(last) if last.is_ascii_alphabetic() && content[word.start as usize].is_ascii_alphabetic() => {
             let cell = written.rsplit(|&byte| byte == b' ').nth(1);
             let several_words_precede = cell.is_some_and(|word| !word.is_empty()) && gaps == 0 && next.is_some();
-            several_words_follow || several_words_precede && !label_follows
+            (several_words_follow || several_words_precede) && !label_follows
         }
         // In `0 runts  5 giants` it shows which word each number counts.
         Some(last) => last.is_ascii_alphabetic() && written[0].is_ascii_digit() && is_counter(word, next, content),

@@ -104,7 +104,7 @@ impl Table {
 
     /// The column that `Name=...` names, and what follows the sign.
     fn assignment<'t>(&self, text: &'t [u8]) -> Option<(usize, &'t [u8])> {
-        let (name, value) = text.split_at(memchr::memchr(b'=', text)?);
-        Some((self.names.iter().position(|known| known == name)?, &value[1..]))
+        let (name, value) = markers::name_and_default(text);
+        Some((self.names.iter().position(|known| **known == *cells::unquote(name))?, value?))
     }
 }

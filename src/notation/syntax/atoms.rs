@@ -119,22 +119,27 @@ pub struct Phrase {
 /// Appends the phrases of `text`. There is always at least one.
 pub fn phrases(text: &[u8], atoms: &[Atom], phrases: &mut Vec<Phrase>) {
     let before = |index: usize| &text[atoms[index - 1].span.end as usize..atoms[index].span.start as usize];
-    let last_colon = (1..atoms.len()).rev().find(|&index| before(index).contains(&b':')).unwrap_or(0);
+    let is_assignment = |between: &[u8]| between.iter().any(|byte| b":=".contains(byte));
+    let last_colon = (1..atoms.len()).rev().find(|&index| is_assignment(before(index))).unwrap_or(0);
     let (mut start, mut first_atom, mut has_label) = (0, 0, false);
     for index in 1..atoms.len() {
         let between = before(index);
         let pause = between.windows(2).position(|pair| matches!(pair, b", " | b"; " | b"  "));
         let is_lone = index + 1 == atoms.len() || before(index + 1).starts_with(b",");
-        let next_label =
-            has_label && between == b" " && atoms[index - 1].is_value && !atoms[index].is_value && index < last_colon;
+        let next_label = has_label
+            && matches!(between, b" " | b"\" ")
+            && !atoms[index].is_value
+            && index < last_colon
+            && (atoms[index - 1].is_value
+                || index > 1 && is_assignment(before(index - 1)) && is_assignment(before(index + 1)));
         // The items of `Flags: a, b, c` stay with their label.
-        if let Some(pause) = pause.filter(|_| !(has_label && is_lone)).or(next_label.then_some(0)) {
+        if let Some(pause) = pause.filter(|_| !(has_label && is_lone)).or(next_label.then(|| between.len() - 1)) {
             let end = atoms[index - 1].span.end as usize + pause;
             phrases.push(Phrase { span: Span::new(start..end), atoms: Span::new(first_atom..index) });
             start = end + 1 + between[pause + 1..].iter().take_while(|&&byte| byte == b' ').count();
             (first_atom, has_label) = (index, false);
         } else {
-            has_label |= between.contains(&b':');
+            has_label |= is_assignment(between);
         }
     }
     phrases.push(Phrase { span: Span::new(start..text.len()), atoms: Span::new(first_atom..atoms.len()) });

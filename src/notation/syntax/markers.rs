@@ -97,7 +97,9 @@ fn spaced_header(text: &[u8]) -> Option<Vec<&[u8]>> {
             && !words.windows(2).any(|pair| pair[0] == b' ' && pair[1].is_ascii_digit())
     };
     let is_marked = memchr::memchr2(b'"', b'=', text).is_some();
-    header_cells(text, b' ', is_name).filter(|names| names.len() > 2 && is_marked)
+    header_cells(text, b' ', is_name).filter(|names| {
+        names.len() > 2 && is_marked && names.iter().filter(|name| name_and_default(name).1.is_none()).count() > 1
+    })
 }
 
 fn header_cells(text: &[u8], separator: u8, is_name: impl Fn(&[u8]) -> bool) -> Option<Vec<&[u8]>> {

@@ -1,6 +1,8 @@
 //! Walks the lines, and writes each stretch as a group, a table, lists or itself.
 
-use super::group::{self, Found, Run};
+use std::ops::Range;
+
+use super::group::{self, Found, Plan, Run};
 use super::items::{Item, Items, Role};
 use super::page::Page;
 use super::{list, table};
@@ -10,6 +12,8 @@ use crate::tokens;
 /// How many times over the lines may be compared in search of records. Past that they are written
 /// unfolded, so that time stays linear whatever the input.
 const EFFORT_PER_LINE: usize = 24;
+
+const FEW_LINES: usize = 12;
 
 pub struct Folder<'a> {
     pub document: &'a Document,
@@ -30,28 +34,48 @@ impl<'a> Folder<'a> {
             match group::find(self, lines, at) {
                 Found::NotBefore(next) => at = next,
                 Found::Run(run) => {
-                    self.write_plain(&lines[written..at], shift, page);
+                    group::stretches::for_each(self.items, &run, |records, plan| {
+                        let span = run.span_of(records.clone());
+                        let is_a_line_each = span.len() == records.len();
+                        // Lines that make no group may still make a list with their neighbours.
+                        if is_a_line_each
+                            && span.len() < FEW_LINES
+                            && !self.beats_lists(&run.lines[span.clone()], plan, shift)
+                        {
+                            return;
+                        }
+                        self.write_plain(&lines[written..at + span.start], shift, page);
+                        written = at + span.end;
+                        self.write_records(&run, records, plan, shift, page);
+                    });
                     at += run.lines.len();
-                    written = at;
-                    self.write_run(&run, shift, page);
                 }
             }
         }
         self.write_plain(&lines[written..], shift, page);
     }
 
-    fn write_run(&mut self, run: &Run, shift: isize, page: &mut Page) {
-        group::stretches::for_each(self.items, run, |records, plan| {
-            let lines = run.lines_of(records.clone());
-            // Folding within each record seldom halves it, so a group that does needs no rival.
-            let good_enough = if records.len() > 3 { self.plain_cost(lines) * 2 / 5 } else { 0 };
-            let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);
-            page.cheaper(self, as_group, good_enough, |folder, page| {
-                if lines.len() == records.len() {
-                    return folder.write_plain(lines, shift, page);
-                }
-                records.clone().for_each(|record| folder.fold(run.record(record), shift, page));
-            });
+    fn beats_lists(&mut self, lines: &[Item], plan: Option<&Plan>, shift: isize) -> bool {
+        let (mut group, mut lists) = (Page::default(), Page::default());
+        plan.and_then(|plan| group::write(plan, self, shift, &mut group)).is_some_and(|penalty| {
+            self.write_plain(lines, shift, &mut lists);
+            tokens::estimate(&group.bytes) + penalty < tokens::estimate(&lists.bytes)
+        })
+    }
+
+    fn write_records(&mut self, run: &Run, records: Range<usize>, plan: Option<&Plan>, shift: isize, page: &mut Page) {
+        let lines = run.lines_of(records.clone());
+        let is_a_line_each = lines.len() == records.len();
+        // Folding within each record seldom halves it, so a group that does needs no rival.
+        let good_enough = match records.len() {
+            ..FEW_LINES if is_a_line_each => usize::MAX,
+            ..4 => 0,
+            _ => self.plain_cost(lines) * 2 / 5,
+        };
+        let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);
+        page.cheaper(self, as_group, good_enough, |folder, page| match is_a_line_each {
+            true => folder.write_plain(lines, shift, page),
+            false => records.for_each(|record| folder.fold(run.record(record), shift, page)),
         });
     }
 

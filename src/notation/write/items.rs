@@ -47,6 +47,8 @@ pub struct Item {
     pub past_siblings: u32,
     pub to_same_shape: Option<u32>,
     pub to_same_label: Option<u32>,
+    /// The document line of the first sibling with its label.
+    pub label_debut: u32,
 }
 
 pub struct Text<'a> {
@@ -163,6 +165,7 @@ impl<'a> Builder<'a> {
             past_siblings: 1,
             to_same_shape: None,
             to_same_label: None,
+            label_debut: line as u32,
         });
     }
 
@@ -235,5 +238,11 @@ pub fn link(items: &mut [Item]) {
                 .filter(|&it| it < past_children + later_siblings)
         };
         (item.to_same_shape, item.to_same_label) = (distance(item.shape), distance(item.label));
+        item.label_debut = item.line;
+    }
+    for at in 0..items.len() {
+        if let Some(distance) = items[at].to_same_label {
+            items[at + distance as usize].label_debut = items[at].label_debut;
+        }
     }
 }

@@ -25,7 +25,7 @@ pub fn plain_lines(document: &Document, header: usize) -> Vec<Vec<u8>> {
     lines[1..].iter().for_each(|row| tally.add(document.cells(row)));
     let row_text = |row: &Line| {
         let mut text = Vec::new();
-        cells::write(document.cells(row), tally.style(), None, &mut text);
+        cells::write(document.cells(row), Style { all_zero: false, ..tally.style() }, None, &mut text);
         text
     };
     std::iter::once(header_text(document.cells(&lines[0]).map(|name| (name, None)), tally.style()))
@@ -44,12 +44,8 @@ fn header_text<'a>(
         let mut text = Vec::new();
         for (name, default) in columns.clone() {
             let is_bare = markers::is_plain_name(name) && count > 1 && !name.contains(&separator);
-            if is_bare {
-                text.extend_from_slice(name)
-            } else {
-                cells::write_quoted(name, &mut text)
-            }
-            default.inspect(|value| write_assignment(b"", value, &mut text));
+            write_name(name, is_bare, &mut text);
+            default.inspect(|value| write_value(value, &mut text));
             text.push(separator);
         }
         text.truncate(text.len() - usize::from(count > 1));
@@ -64,7 +60,15 @@ fn header_text<'a>(
 }
 
 fn write_assignment(name: &[u8], value: &[u8], out: &mut Vec<u8>) {
-    out.extend_from_slice(name);
+    write_name(name, markers::is_plain_name(name), out);
+    write_value(value, out);
+}
+
+fn write_name(name: &[u8], is_bare: bool, out: &mut Vec<u8>) {
+    if is_bare { out.extend_from_slice(name) } else { cells::write_quoted(name, out) }
+}
+
+fn write_value(value: &[u8], out: &mut Vec<u8>) {
     out.push(b'=');
     cells::write_word(value, out);
 }
@@ -134,7 +138,7 @@ impl<'a> Table<'a> {
         let has_ranges = table.entries.iter().any(|entry| entry.last_number.is_some());
         for (index, name) in document.cells(header).enumerate() {
             let is_unique = document.cells(header).filter(|other| *other == name).count() == 1;
-            let can_hoist = is_unique && markers::is_plain_name(name) && !(index == 0 && has_ranges);
+            let can_hoist = is_unique && !name.is_empty() && !(index == 0 && has_ranges);
             table.columns.push(Column { name, can_hoist, name_cost: tokens::estimate(name) as i64 + 1, default: None });
             table.columns[index].default = table.default_for(index);
         }

@@ -160,10 +160,11 @@ fn continues_name(name: Span, rest: &[Heading], ink: &Ink, header: &[u8], known_
     let next_limit = rest.get(1).map_or(u32::MAX, |after| after.span.start);
     let has_own_cells = ink.any(name.start..name.end) && ink.any(next.span.start..next.span.end.min(next_limit));
     // Beside a column that is blank throughout, the other's cells end or start just where its word does.
+    let is_in_a_row_of_names = rest.get(1).is_some_and(|after| !after.apart);
     let is_flush = |inside: u32, outside: u32| ink.at(inside) * 5 >= ink.rows * 4 && ink.at(outside) == 0;
     let is_right_aligned = is_flush(name.end - 1, name.end) && ink.at(name.start) * 2 < ink.rows;
     let is_left_aligned = is_flush(next.span.start, name.end) && ink.at(next.span.end - 1) * 2 < ink.rows;
-    !(has_own_cells || is_right_aligned || is_left_aligned) || ink.at(name.end) * 5 > ink.rows
+    !(has_own_cells || is_in_a_row_of_names && (is_right_aligned || is_left_aligned)) || ink.at(name.end) * 5 > ink.rows
 }
 
 /// How many rows have something printed at each position.

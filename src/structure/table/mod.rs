@@ -42,8 +42,13 @@ impl Table {
         let body: Vec<&SourceLine> = body.map(|(_, line)| line).collect();
         let is_boxed = header[0].text.contains(&b'|');
         let rows: Vec<&SourceLine> = body.iter().copied().filter(|line| is_boxed || line.has_gap()).collect();
-        let has_unknown_bars = rows.iter().filter(|row| row.text.contains_str(" | ")).count() * 2 > rows.len()
-            && !header[header.len() - 1].text.contains(&b'|');
+        let bars = |line: &SourceLine| line.text.find_iter("|").count();
+        let has_unknown_bars = rows
+            .iter()
+            .filter(|row| bars(row) > bars(&header[header.len() - 1]) && row.text.contains_str(" | "))
+            .count()
+            * 2
+            > rows.len();
         let header_goes_on = !is_ruled && opens_another(&below[0]);
         if header_goes_on
             || has_unknown_bars
@@ -164,7 +169,7 @@ impl Table {
             let is_name = !line.has_gap() && (line.indent as u32) < self.layout.columns[0].limit;
             let Some(rest) = lines.get(1).filter(|rest| is_name && !rest.after_gap()) else { return 0 };
             let is_rest = self.layout.split(rest.text, spans) && spans[0].is_empty() && !spans[1].is_empty();
-            if !is_rest || line.content().split(|&byte| byte == b' ').count() > 2 || line.text.ends_with(b":") {
+            if !is_rest || line.content().split(|&byte| byte == b' ').count() > 3 || line.text.ends_with(b":") {
                 return 0;
             }
             (long_name, line, taken) = (Some(line.content()), rest, 2);

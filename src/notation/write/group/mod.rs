@@ -13,4 +13,5 @@ mod row;
 pub mod stretches;
 
 pub use self::layout::write;
+pub use self::plan::Plan;
 pub use self::records::{Found, Run, find};

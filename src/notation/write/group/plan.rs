@@ -131,7 +131,24 @@ fn common_lines<'a>(items: &'a Items, run: &Run, records: &Range<usize>) -> Opti
         let shown = vec![Shown::Blank; variation.fields.len()];
         is_safe.then_some(CommonLine { place, variation, shown, constant, fenced, has_label })
     });
-    Some(lines.collect::<Vec<_>>()).filter(|lines| lines.first().is_some_and(|head| head.place == 0))
+    let mut lines: Vec<_> = lines.collect();
+    leave_out_split_tables(run, &counts, &mut lines);
+    Some(lines).filter(|lines| lines.first().is_some_and(|head| head.place == 0))
+}
+
+/// Rows with no words cannot be named from a record's row. So unless the template can give all of
+/// a table of them, each record has all its rows as lines of its own.
+fn leave_out_split_tables(run: &Run, counts: &[usize], lines: &mut Vec<CommonLine>) {
+    let is_row = |place: &u32| run.outline.places[*place as usize].line.role == Role::Row;
+    let used: Vec<u32> = run.outline.order.iter().copied().filter(|&place| counts[place as usize] > 0).collect();
+    for rows in used.split(|place| !is_row(place)).filter(|rows| !rows.is_empty()) {
+        let common = || lines.iter().filter(|line| rows.contains(&line.place));
+        let unlabelled_fields: usize =
+            common().filter(|line| !line.has_label).map(|line| line.variation.fields.len()).sum();
+        if unlabelled_fields > MAX_SLOTS / 2 || common().count() < rows.len() && common().any(|line| !line.has_label) {
+            lines.retain(|line| !rows.contains(&line.place));
+        }
+    }
 }
 
 /// Marks the places in lists of like lines whose length differs from record to record. Their first

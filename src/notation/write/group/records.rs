@@ -102,7 +102,7 @@ pub fn find<'l>(folder: &mut Folder, lines: &'l [Item], at: usize) -> Found<'l> 
     let starts_afresh =
         head.after_gap || at == 0 || lines[at - 1].depth < head.depth || lines[at - 1].role == Role::Barrier;
     let mut candidates = [
-        (head.past_children > 1).then_some(Boundary::Sibling),
+        (head.past_children > 1 || similarity(folder.items, head, &siblings[1]) > 0).then_some(Boundary::Sibling),
         starts_afresh.then_some(Boundary::Gap),
         Some(Boundary::SameLabel),
         Some(Boundary::SameShape),
@@ -165,43 +165,51 @@ fn grow<'l>(folder: &mut Folder, siblings: &'l [Item], first_length: usize, boun
         run.bounds.push(start);
     }
     run.lines = &siblings[..start];
-    (run.len() > 1 && !ends_with_a_stranger(&run) && !is_rows_in_pairs(folder, &run)).then_some(run)
+    (run.len() > 1 && !ends_with_a_stranger(&run) && !is_several(folder, &run)).then_some(run)
 }
 
 /// The record's length without the lines after it, such as the title of the next section.
 fn own_length(lines: &[Item], positions: &[Option<u32>]) -> usize {
     let reach = &lines[..positions.len()];
-    let last_known = top_level(reach).filter(|&at| positions[at].is_some()).last().unwrap_or(0);
+    let is_known = |at: usize| positions[at].is_some();
+    let is_table = |at: usize| matches!(reach[at].role, Role::Header | Role::Row | Role::Table) && !reach[at].after_gap;
+    let after = top_level(reach).filter(|&at| is_known(at)).last().unwrap_or(0);
+    let last_known =
+        top_level(reach).skip_while(|&at| at <= after).take_while(|&at| is_table(at)).last().unwrap_or(after);
     let known = reach.len().min(last_known + reach[last_known].past_children as usize);
     // A line that touches this record and stands apart from the next is this record's.
-    let is_paragraph = lines[0].after_gap && lines.get(reach.len()).is_some_and(|next| next.after_gap);
+    let is_paragraph = lines.get(reach.len()).is_some_and(|next| next.after_gap);
     if is_paragraph && !reach[known..].iter().any(|line| line.after_gap) { reach.len() } else { known }
 }
 
 /// The first record is taken on trust, so check that it did not swallow what follows it.
 fn ends_with_a_stranger(run: &Run) -> bool {
     let first = run.record(0);
-    let last = top_level(first).last().unwrap_or(0);
-    let is_paragraph = run.record(1)[0].after_gap && (last == 0 || !first[last].after_gap);
-    run.outline.places[run.placed[last] as usize].count == 1 && !is_paragraph
+    let is_shared = |at: usize| (run.outline.places[run.placed[at] as usize].count > 1).then_some(0);
+    let shared: Vec<_> = (0..first.len()).map(is_shared).collect();
+    own_length(run.lines, &shared) < first.len()
 }
 
-/// Whether each record is just a few rows of some table, which would read as one.
-fn is_rows_in_pairs(folder: &Folder, run: &Run) -> bool {
-    let first = run.record(0);
+/// Whether the first record is really several, as when two kinds of row or record take turns.
+fn is_several(folder: &Folder, run: &Run) -> bool {
+    let (first, items) = (run.record(0), folder.items);
+    let head = items.text(first[0].text);
     let is_like_the_head = |line: &Item| {
-        let (text, head) = (folder.items.text(line.text), folder.items.text(first[0].text));
-        line.depth == first[0].depth
-            && line.role == Role::Text
-            && (line.shape == first[0].shape
-                || text.layout == head.layout
-                    && text.words.count_ones() < 3
-                    && !text.bytes.contains(&b':')
-                    && folder.items.atoms(line.text).len() > 2)
+        let text = items.text(line.text);
+        let is_row = text.layout == head.layout
+            && text.words.count_ones() < 3
+            && !text.bytes.contains(&b':')
+            && items.atoms(line.text).len() > 2;
+        line.role == Role::Text && (is_row || line.label == first[0].label && similarity(items, line, &first[0]) > 0)
     };
-    first.len() > 1
+    let later = || top_level(first).skip(1).map(|at| &first[at]);
+    let is_a_head = |line: &Item| {
+        line.past_children > 1 && first[0].past_children > 1 && line.label == first[0].label && is_like_the_head(line)
+    };
+    let are_all_alike = later().count() > 0
         && !run.record(1)[0].after_gap
-        && first[1..].iter().filter(|line| is_like_the_head(line)).count() * 2 >= first.len()
+        && later().filter(|line| is_like_the_head(line)).count() * 2 > later().count();
+    are_all_alike || later().any(is_a_head)
 }
 
 fn belongs(folder: &Folder, run: &Run, record: &[Item], positions: &[Option<u32>]) -> bool {
@@ -248,14 +256,24 @@ fn belongs(folder: &Folder, run: &Run, record: &[Item], positions: &[Option<u32>
     (shared + head) * 3 >= own + usual + 2 && (head > 0 || shared > 0)
 }
 
-/// Where records really start, if the run begins partway through one. Its values would then be
+/// Where records really start, if the run may begin partway through one. Its values would then be
 /// shown under the name of the record before.
 fn true_start(run: &Run, starts_afresh: bool) -> Option<usize> {
     let first = run.record(0);
-    let last_line = top_level(first).last().filter(|&at| at > 0 && !starts_afresh && !run.record(1)[0].after_gap)?;
+    let later = || top_level(first).skip(1);
+    let last_line = later().last()?;
+    let first_gap = later().find(|&at| first[at].after_gap);
+    let heads_have_gaps = run.record(1)[0].after_gap;
+    if heads_have_gaps && starts_afresh && first_gap.is_none() {
+        return None;
+    }
+    // In the output's first record, lines come in their true order. One early line may be a title's.
+    let early = || later().filter(|&at| first[at].label_debut < first[0].label_debut);
+    if early().count() > 1 || early().any(|at| first[at].after_gap || first[at].past_children > 1) {
+        return early().min_by_key(|&at| first[at].label_debut);
+    }
     let last_place = run.placed[last_line];
     let only_the_last_record_lacks_it = run.outline.places[last_place as usize].count + 1 == run.len()
         && !run.placed[run.span_of(run.len() - 1..run.len())].contains(&last_place);
-    let after_gap = top_level(first).skip(1).find(|&at| first[at].after_gap);
-    after_gap.or(only_the_last_record_lacks_it.then_some(last_line))
+    first_gap.or(only_the_last_record_lacks_it.then_some(last_line)).filter(|_| !starts_afresh && !heads_have_gaps)
 }
