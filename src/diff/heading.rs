@@ -34,7 +34,7 @@ impl<'a> Heading<'a> {
         let spec = line.setting().spec.as_deref();
         let is_one_name = |pair: &[u8]| {
             let mut known = spec.iter().flat_map(|spec| [&spec.volatile, &spec.key, &spec.columns]).flatten();
-            known.any(|label| labels::names_column(label, pair)) || Phrase::new(pair).ends_with_any("time|id")
+            known.any(|label| labels::names_column(label, pair)) || Phrase::new(pair).ends_with_any(&["time", "id"])
         };
         let mut names: Vec<Range<usize>> = Vec::new();
         for word in words::ranges(text) {

@@ -13,7 +13,24 @@ const SAMPLE_RECORDS: usize = 20_000;
 /// How many lines into a block its key may stand.
 const KEY_LINES: usize = 200;
 /// Last words of the JSON and XML keys that name things, the likeliest first.
-const NAMES: &str = "name|dn|key|prefix|destination|ip|address|addr|mac|id|interface|port|neighbor|peer|index|vlan";
+const NAMES: &[&str] = &[
+    "name",
+    "dn",
+    "key",
+    "prefix",
+    "destination",
+    "ip",
+    "address",
+    "addr",
+    "mac",
+    "id",
+    "interface",
+    "port",
+    "neighbor",
+    "peer",
+    "index",
+    "vlan",
+];
 /// The rank of a label that is not among them, but whose value looks like a name.
 const UNNAMED: usize = 100;
 
@@ -147,7 +164,8 @@ fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
     let rank = |line: Record| {
         let label = labels::before_colon(line.text())?;
         let phrase = Phrase::new(label);
-        let by_label = NAMES.split('|').position(|name| block.form() == Form::Tree && phrase.ends_with_any(name));
+        let by_label =
+            NAMES.iter().position(|name| block.form() == Form::Tree && phrase.last_word() == name.as_bytes());
         let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(UNNAMED);
         let is_value = line.text().len() > label.len() + 1 && timers.of(line).is_empty();
         let rank = if is_declared(block, label) { Some(0) } else { by_label.or(by_value).map(|rank| rank + 1) };

@@ -8,45 +8,60 @@ use super::duration::Duration;
 use crate::outline::words::{self, has_digit, hash, hash_all, is_figure};
 
 /// A label as lower-case words, however it was spelt: `Up/Down`, `up_down` or `upDown`.
-pub struct Phrase(String);
+#[derive(PartialEq)]
+pub struct Phrase(Vec<u8>);
 
 impl Phrase {
     /// A unit in brackets, as in `Age (min)`, is left out.
     pub fn new(label: &[u8]) -> Phrase {
         let label = label.strip_suffix(b")").and_then(|rest| Some(&rest[..rest.rfind_byte(b'(')?])).unwrap_or(label);
-        let mut words = String::from(" ");
-        let mut last = b' ';
-        for &byte in label.iter().chain(b" ") {
-            let is_letter = byte.is_ascii_alphanumeric();
-            if (!is_letter || (byte.is_ascii_uppercase() && last.is_ascii_lowercase())) && !words.ends_with(' ') {
-                words.push(' ');
+        let (mut words, mut last) = (Vec::with_capacity(label.len()), b' ');
+        for &byte in label {
+            let starts_word = !last.is_ascii_alphanumeric() || (byte.is_ascii_uppercase() && last.is_ascii_lowercase());
+            if byte.is_ascii_alphanumeric() {
+                words.extend((starts_word && !words.is_empty()).then_some(b' '));
+                words.push(byte.to_ascii_lowercase());
             }
-            words.extend(is_letter.then(|| char::from(byte.to_ascii_lowercase())));
             last = byte;
         }
         Phrase(words)
     }
 
-    /// `phrases` are in lower case, with `|` between them.
-    pub fn has_any(&self, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| self.ends_of(phrase).next().is_some())
+    pub fn has_any(&self, phrases: &Phrases) -> bool {
+        self.ends_of(phrases).next().is_some()
     }
 
-    pub fn ends_with_any(&self, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| self.ends_of(phrase).any(|end| end + 1 == self.0.len()))
+    pub fn ends_with_any(&self, phrases: &Phrases) -> bool {
+        self.ends_of(phrases).any(|end| end == self.0.len())
     }
 
-    fn ends_of(&self, phrase: &str) -> impl Iterator<Item = usize> {
-        let is_whole =
-            |&(start, end): &(usize, usize)| self.0[..start].ends_with(' ') && self.0[end..].starts_with(' ');
-        self.0.match_indices(phrase).map(|(start, found)| (start, start + found.len())).filter(is_whole).map(|at| at.1)
+    pub fn last_word(&self) -> &[u8] {
+        self.0.rsplit_str(" ").next().unwrap_or_default()
+    }
+
+    fn ends_of(&self, phrases: &Phrases) -> impl Iterator<Item = usize> {
+        let starts = (0..self.0.len()).filter(|&at| at == 0 || self.0[at - 1] == b' ');
+        let found = starts.flat_map(move |start| {
+            let here = phrases
+                .iter()
+                .filter(move |it| it.as_bytes()[0] == self.0[start] && self.0[start..].starts_with_str(it));
+            here.map(move |phrase| start + phrase.len())
+        });
+        found.filter(|&end| self.0.get(end).is_none_or(|&next| next == b' '))
     }
 }
 
+/// Phrases in lower case.
+pub type Phrases = [&'static str];
+
 /// Whether a spec's `label` names `column`, or one key of a column such as `timers.hold`.
 pub fn names_column(label: &str, column: &[u8]) -> bool {
-    let wanted = Phrase::new(label.as_bytes()).0;
-    column.split_str(".").chain([column]).any(|name| Phrase::new(name).0 == wanted)
+    let initial = |name: &[u8]| name.iter().find(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
+    let label = label.as_bytes();
+    column
+        .split_str(".")
+        .chain([column])
+        .any(|name| initial(name) == initial(label) && Phrase::new(name) == Phrase::new(label))
 }
 
 /// The label of a `label: value` line.

@@ -1,5 +1,8 @@
 //! Splits the lines of one capture into what is volatile and what is steady.
 
+use std::cell::Cell;
+use std::num::NonZeroU64;
+
 use bstr::ByteSlice;
 
 use super::heading::Heading;
@@ -13,6 +16,8 @@ pub struct Timers<'a> {
     headings: Vec<Heading<'a>>,
     /// Other tables name LSPs too, but only a database gives their lifetimes.
     has_lsp_heading: bool,
+    /// Each line's steady hash once it is known, since every record around the line needs it.
+    steady: Vec<Cell<Option<NonZeroU64>>>,
 }
 
 impl<'a> Timers<'a> {
@@ -24,7 +29,12 @@ impl<'a> Timers<'a> {
             line.text().starts_with(b"LSP") && ["Seq", "seq"].iter().any(|it| line.text().contains_str(it))
         };
         let has_lsp_heading = outline.whole().lines().any(names_lsps);
-        Timers { tables: outline.settings.iter().map(columns).collect(), headings, has_lsp_heading }
+        Timers {
+            tables: outline.settings.iter().map(columns).collect(),
+            headings,
+            has_lsp_heading,
+            steady: vec![Cell::new(None); outline.whole().line_count()],
+        }
     }
 
     /// The volatile values in a record's first line, in order.
@@ -63,6 +73,13 @@ impl<'a> Timers<'a> {
 
     /// A hash of the words of a record's first line that are not volatile.
     pub fn steady(&self, line: Record) -> u64 {
+        let known = &self.steady[line.index()];
+        let hash = known.get().map_or_else(|| self.hash_steady_words(line), NonZeroU64::get);
+        known.set(NonZeroU64::new(hash));
+        hash
+    }
+
+    fn hash_steady_words(&self, line: Record) -> u64 {
         let (text, mut from) = (line.text(), 0);
         let ranges = self.of(line).into_iter().map(|timer| timer.range).chain(Some(text.len()..text.len()));
         hash_all(ranges.flat_map(|timer| words::split(&text[std::mem::replace(&mut from, timer.end)..timer.start])))

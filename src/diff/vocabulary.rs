@@ -1,20 +1,33 @@
 //! The labels that mark a time as running, in any family.
 
-use super::labels::Phrase;
+use super::labels::{Phrase, Phrases};
 
 /// Times that only grow, unless something restarted.
-const RISING: &str = "uptime|up time|up down|updown|up dwn|updn|up for|down for|down time|downtime|active for|active time|\
-                      flapped|last flap|last change|last changed|state change|state changed|change time|last move|\
-                      last reset|last notification|last clearing|created|create time|insert time|since|elapsed|duration";
+#[rustfmt::skip]
+const RISING: &Phrases = &[
+    "uptime", "up time", "up down", "updown", "up dwn", "updn", "up for", "down for", "down time", "downtime",
+    "active for", "active time", "flapped", "last flap", "last change", "last changed", "state change",
+    "state changed", "change time", "last move", "last reset", "last notification", "last clearing", "created",
+    "create time", "insert time", "since", "elapsed", "duration",
+];
 /// Times that run down, or start again, when all is well.
-const CYCLING: &str = "age|aging timer|expire|expires|dead time|deadtime|due in|expiry due|sent in|remaining|idle|last input|last output|\
-                       last read|last write|last update|last heard|last received|last sent|last activity|last reported|\
-                       packet received|lsp holdtime|lsp lifetime";
+#[rustfmt::skip]
+const CYCLING: &Phrases = &[
+    "age", "aging timer", "expire", "expires", "dead time", "deadtime", "due in", "expiry due", "sent in",
+    "remaining", "idle", "last input", "last output", "last read", "last write", "last update", "last heard",
+    "last received", "last sent", "last activity", "last reported", "packet received", "lsp holdtime", "lsp lifetime",
+];
 /// Words that make a time a setting.
-const FIXED: &str = "max|maximum|min|minimum|configured|interval|timeout|threshold|limit|period";
+#[rustfmt::skip]
+const FIXED: &Phrases = &[
+    "max", "maximum", "min", "minimum", "configured", "interval", "timeout", "threshold", "limit", "period",
+];
 /// Endings of labels under which even a number with no unit is a time.
-const COUNTED: &str =
-    "age|uptime|up time|last flapped|elapsed time|seconds|lsp holdtime|holdtime rcvd|lsp lifetime|remaining lifetime";
+#[rustfmt::skip]
+const COUNTED: &Phrases = &[
+    "age", "uptime", "up time", "last flapped", "elapsed time", "seconds", "lsp holdtime", "holdtime rcvd",
+    "lsp lifetime", "remaining lifetime",
+];
 
 pub fn is_rising(label: &Phrase) -> bool {
     label.has_any(RISING)

@@ -160,7 +160,10 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     };
     if is_bare {
         // Most numbers are counters, so this test is kept cheap.
-        let phrase = label.last().is_some_and(|last| b"eE".contains(last)).then(|| Phrase::new(label))?;
+        let phrase = ["age", "Age", "AGE", "ime", "IME"]
+            .iter()
+            .any(|end| label.ends_with_str(end))
+            .then(|| Phrase::new(label))?;
         return timer(labels::last_words(label), rises(&phrase).filter(|_| needs_no_unit(&phrase))?);
     }
     if after.starts_with(b" ago") || after.starts_with(b" AGO") {
@@ -193,8 +196,8 @@ fn name_timer<'a>(text: &[u8], label: &'a [u8], range: Range<usize>, is_bare: bo
     // After a date it is a time of day, which says when something happened. Outside a table's
     // header, some labels name settings as often as not.
     let phrase = Phrase::new(label);
-    let is_running =
-        !label.last().is_some_and(u8::is_ascii_digit) && !phrase.has_any("dead time|deadtime|idle|duration");
+    let is_running = !label.last().is_some_and(u8::is_ascii_digit)
+        && !phrase.has_any(&["dead time", "deadtime", "idle", "duration"]);
     timer(labels::last_words(label), rises(&phrase).filter(|_| is_running)?)
 }
 
