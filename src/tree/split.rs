@@ -67,8 +67,13 @@ impl Splitter {
     pub fn release(&mut self, sequel: Sequel, emit: Emit) -> io::Result<()> {
         let used = self.scanner.scan(&self.held, sequel, emit)?;
         self.held.drain(..used);
-        let most = MAX_DOCUMENT_BYTES + MAX_LEAD_BYTES + 1;
-        self.retry_at = if self.held.len() < most { most.min(self.held.len() * 4) } else { 0 };
+        let (held, most) = (self.held.len(), MAX_DOCUMENT_BYTES + MAX_LEAD_BYTES + 1);
+        self.retry_at = match held {
+            ..=MAX_LEAD_BYTES => held * 4,
+            // Wait for several parts, since the work on an unfinished one is lost.
+            _ if held < most => (held * 4).clamp(3 * PART_BYTES, most),
+            _ => 0,
+        };
         Ok(())
     }
 }

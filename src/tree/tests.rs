@@ -238,8 +238,24 @@ fn documents_are_found_wherever_the_input_is_cut() {
 }
 
 #[test]
+fn markup_that_never_ends_is_held_only_so_long() {
+    for line in ["x\n<a\n", "x\n<!--\n", "x\n<a b=\"\n", "<![CDATA[\n"] {
+        let (mut splitter, input) = (Splitter::default(), line.repeat(3_000_000 / line.len()));
+        let mut released = 0;
+        splitter
+            .push(
+                input.as_bytes(),
+                &mut |part| Ok(released += if let Part::Text(text) = part { text.len() } else { 0 }),
+            )
+            .unwrap();
+        assert!(released > input.len() / 2, "{line}");
+    }
+}
+
+#[test]
 fn text_that_only_looks_like_a_document_is_not_held() {
-    for opening in ["[admin@rb] > x\n", "<sw1>display x\n", "<sw1>\n<sw1>\n", "{master:0}\n", "[{admin}]\n"] {
+    for opening in ["[admin@rb] > x\n", "<sw1>display x\n", "<sw1>\n<sw1>\n", "{master:0}\n", "[{admin}]\n", "{\"cut\n"]
+    {
         let (input, mut released) = (opening.to_owned() + &"a line\n".repeat(50), 0);
         let emit = &mut |part: Part| {
             released += if let Part::Text(text) = part { text.len() } else { 0 };

@@ -51,7 +51,12 @@ impl<'a> Events<'a> {
         self.sound = self.read;
         let result = self.parser.parse_next(&self.bytes[self.read..], false);
         self.read += result.consumed_bytes;
-        result.event.ok_or(Stop::Short(self.sound))?.map_err(|_| Stop::Malformed(self.sound))
+        match result.event {
+            Some(Ok(event)) => Ok(event),
+            // The parser would wait for the closing quote of a string that has run past its line.
+            None if !self.bytes[self.read..].contains(&b'\n') => Err(Stop::Short(self.sound)),
+            _ => Err(Stop::Malformed(self.sound)),
+        }
     }
 
     fn value(&mut self, first: JsonEvent<'a>, depth: usize) -> Result<Value<'a>, Stop> {
@@ -76,6 +81,7 @@ impl<'a> Events<'a> {
                     let event = self.next()?;
                     members.push((key, self.value(event, depth + 1)?));
                 }
+                members.shrink_to_fit();
                 Value::Object(members)
             }
             _ => return Err(Stop::Malformed(self.sound)),

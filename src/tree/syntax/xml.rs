@@ -16,8 +16,9 @@ use super::Stop;
 use crate::tree::value::{MAX_DEPTH, Member, TEXT_KEY, Value};
 
 const COMMENT_KEY: &str = "#comment";
-/// The most text that is held to see whether a lone tag is ever closed.
-const MAX_LONE_TEXT_BYTES: usize = 256 * 1024;
+const CDATA_START: &[u8] = b"<![CDATA[";
+/// The longest tag or comment, and the most text that is held to see whether a lone tag is ever closed.
+const MAX_UNSURE_BYTES: usize = 256 * 1024;
 
 /// The first document, as an object that holds its root element, and its length.
 pub fn document(bytes: &[u8]) -> Result<(Value<'_>, usize), Stop> {
@@ -25,7 +26,7 @@ pub fn document(bytes: &[u8]) -> Result<(Value<'_>, usize), Stop> {
     let mut members = Vec::new();
     loop {
         let root = match events.next()? {
-            Event::Decl(_) if events.sound == 0 => continue,
+            Event::Decl(_) if members.is_empty() => continue,
             Event::Text(text) if is_blank(&text) => continue,
             Event::Comment(comment) => {
                 add(&mut members, COMMENT_KEY.into(), Value::String(trimmed(comment.xml10_content())));
@@ -43,7 +44,7 @@ pub fn document(bytes: &[u8]) -> Result<(Value<'_>, usize), Stop> {
 struct Events<'a> {
     reader: Reader<&'a [u8]>,
     bytes: &'a [u8],
-    /// The end of the last good tag.
+    /// The end of the last markup, which no later search need look into again.
     sound: usize,
 }
 
@@ -57,14 +58,25 @@ impl<'a> Events<'a> {
     }
 
     fn next(&mut self) -> Result<Event<'a>, Stop> {
-        match self.reader.read_event() {
-            Ok(Event::Eof) => Err(Stop::Short(self.sound)),
-            Ok(event) => Ok(event),
-            // Bytes that end inside a tag, a reference or a character look malformed.
-            Err(_) if self.position() + "<![CDATA[".len() >= self.bytes.len() => Err(Stop::Short(self.sound)),
-            Err(Error::Syntax(error)) if error != SyntaxError::InvalidBangMarkup => Err(Stop::Short(self.sound)),
-            Err(_) => Err(self.malformed()),
+        let start = self.position();
+        let event = self.reader.read_event();
+        let is_cut = match &event {
+            Ok(Event::Eof) => return Err(Stop::Short(self.sound)),
+            Ok(text @ (Event::Text(_) | Event::GeneralRef(_))) => return Ok(text.clone()),
+            Ok(_) => false,
+            Err(Error::Syntax(error)) if *error != SyntaxError::InvalidBangMarkup => true,
+            // Bytes that end inside a marker, a reference or a character look malformed.
+            Err(_) => self.position() + CDATA_START.len() >= self.bytes.len(),
+        };
+        let (rest, end) = (&self.bytes[start..], if is_cut { self.bytes.len() } else { self.position() });
+        if rest.starts_with(b"<")
+            && !(self.sound > 0 && rest.starts_with(CDATA_START))
+            && end - start > MAX_UNSURE_BYTES
+        {
+            return Err(Stop::Malformed(start + MAX_UNSURE_BYTES));
         }
+        self.sound = end;
+        event.map_err(|_| if is_cut { Stop::Short(end) } else { Stop::Malformed(end) })
     }
 
     /// Reads the element that `tag`, the last event, opens.
@@ -77,9 +89,8 @@ impl<'a> Events<'a> {
         let name = str::from_utf8(&self.bytes[start..start + tag.name().as_ref().len()]).ok();
         let name = name.filter(|name| is_name(name)).ok_or(self.malformed())?;
         let mut members = attributes(tag).ok_or(self.malformed())?;
-        let may_be_prompt = depth == 0 && self.sound == 0 && start == 1 && members.is_empty();
+        let may_be_prompt = start == 1 && members.is_empty();
         let keeps_space = members.iter().any(|(key, value)| key == "@xml:space" && value.as_str() == Some("preserve"));
-        self.sound = self.position();
 
         let (mut text, mut has_children) = (Cow::Borrowed(""), false);
         if has_content {
@@ -113,7 +124,6 @@ impl<'a> Events<'a> {
                     return Err(self.malformed());
                 }
             }
-            self.sound = self.position();
         }
 
         let text = if keeps_space { text } else { trimmed(text) };
@@ -123,13 +133,14 @@ impl<'a> Events<'a> {
         if !text.is_empty() {
             members.insert(0, (TEXT_KEY.into(), Value::String(text)));
         }
+        members.shrink_to_fit();
         Ok((name.into(), Value::Object(members)))
     }
 }
 
 /// Whether the text after a lone tag shows that the tag is a prompt, like Huawei's `<sw1>`.
 fn is_command_and_output(text: &str) -> bool {
-    text.len() > MAX_LONE_TEXT_BYTES
+    text.len() > MAX_UNSURE_BYTES
         || !text.trim_start_matches([' ', '\t', '\r']).chars().next().is_none_or(|c| c == '\n')
 }
 
