@@ -63,6 +63,17 @@ fn csv_finds_the_rows_within_wrappers() {
 }
 
 #[test]
+fn csv_gives_a_row_to_each_member_of_a_nested_map() {
+    let ports = json!({
+        "Et1": {"mtu": 1500, "peers": {"192.0.2.1": {"state": "full"}, "192.0.2.2": {"state": "init"}}},
+        "Et2": {"mtu": 9000, "peers": {"192.0.2.5": {"state": "full"}}},
+        "Et3": {"mtu": 1500},
+    });
+    let wanted = "key,mtu,peers.key,peers.state\nEt1,1500,192.0.2.1,full\nEt1,1500,192.0.2.2,init\nEt2,9000,192.0.2.5,full\nEt3,1500,,\n";
+    assert_eq!(as_format(Format::Csv, &ports.to_string()), wanted);
+}
+
+#[test]
 fn what_cannot_be_delivered_is_refused_with_the_reason() {
     assert_eq!(refusal(Format::Csv, b"uptime is 3 weeks\n"), "cannot write csv: the input has no table");
     assert_eq!(

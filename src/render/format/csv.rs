@@ -1,17 +1,22 @@
 //! CSV: every table's rows under one header. Whatever is not in a row goes in a last column, `text`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::blocks::{Block, distinct};
 use crate::tree::Value;
 
 /// Rows with more columns than this between them are not one table.
 const MAX_COLUMNS: usize = 1024;
+/// How many records show whether the keys of an object within them are data.
+const SAMPLE: usize = 64;
 const KEY_COLUMN: &str = "key";
 const TEXT_COLUMN: &str = "text";
 
 type Cells<'v> = Vec<(Cow<'v, str>, Cow<'v, str>)>;
+
+/// The first cells of a row, and the value that has the rest, if any.
+type Record<'v> = (Cells<'v>, Option<&'v Value<'v>>);
 
 enum Row<'v> {
     /// Each cell with its column's index.
@@ -31,10 +36,10 @@ pub fn write(blocks: &[Block]) -> Result<Vec<u8>, String> {
     for block in blocks {
         match block {
             Block::Text(lines) => sheet.rows.extend(lines.iter().map(|line| Row::Text(Cow::Borrowed(line)))),
-            Block::Table { rows, .. } => rows.iter().for_each(|row| sheet.add_record(None, row)),
+            Block::Table { rows, .. } => rows.iter().for_each(|row| sheet.add_row((Vec::new(), Some(row)), "")),
             Block::Data(_, root) => match largest_records(root) {
                 Some(records) => sheet.add_around(records, root, ""),
-                None => sheet.add_record(None, root),
+                None => sheet.add_row((Vec::new(), Some(root)), ""),
             },
         }
     }
@@ -50,11 +55,8 @@ impl<'v> Sheet<'v> {
     /// Adds the rows of `records`, and as text whatever else is in `value`, which is at `path`.
     fn add_around(&mut self, records: &Value, value: &'v Value<'v>, path: &str) {
         if std::ptr::eq(records, value) {
-            value.items().iter().for_each(|item| self.add_record(None, item));
-            for (key, member) in value.members() {
-                let items = if member.items().is_empty() { std::slice::from_ref(member) } else { member.items() };
-                items.iter().for_each(|item| self.add_record(Some(key), item));
-            }
+            let items = value.items().iter().map(|item| (Vec::new(), Some(item)));
+            self.add_records(items.chain(keyed_records(&Vec::new(), value, "")).collect(), "");
         } else if let [only] = value.items() {
             self.add_around(records, only, path);
         } else if value.members().is_empty() {
@@ -64,9 +66,28 @@ impl<'v> Sheet<'v> {
         }
     }
 
-    fn add_record(&mut self, key: Option<&'v str>, record: &'v Value<'v>) {
-        let mut cells: Cells = key.map(|key| (KEY_COLUMN.into(), key.into())).into_iter().collect();
-        flatten(record, "".into(), &mut cells);
+    /// Adds records that are at `path`. One that holds a map, as an interface holds its neighbours by
+    /// address, gives a row for each member.
+    fn add_records(&mut self, records: Vec<Record<'v>>, path: &str) {
+        let sample: Vec<_> = records.iter().filter_map(|(_, value)| *value).take(SAMPLE).collect();
+        let Some(steps) = steps_to_map(&sample) else {
+            return records.into_iter().for_each(|record| self.add_row(record, path));
+        };
+        let map_path = steps.iter().fold(path.to_owned(), |path, key| joined(&path, key).into_owned());
+        let mut inner = Vec::new();
+        for (mut cells, value) in records {
+            let map = steps.iter().fold(value, |value, key| value?.get(key)).filter(|map| !map.members().is_empty());
+            value.into_iter().for_each(|value| flatten(value, path.to_owned().into(), map, &mut cells));
+            match map {
+                Some(map) => inner.extend(keyed_records(&cells, map, &map_path)),
+                None => inner.push((cells, None)),
+            }
+        }
+        self.add_records(inner, &map_path);
+    }
+
+    fn add_row(&mut self, (mut cells, value): Record<'v>, path: &str) {
+        value.into_iter().for_each(|value| flatten(value, path.to_owned().into(), None, &mut cells));
         let (names, cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let is_usual = names == self.columns.get(..names.len()).unwrap_or_default();
         let columns: Vec<usize> = match is_usual {
@@ -102,6 +123,30 @@ impl<'v> Sheet<'v> {
     }
 }
 
+/// A record for each member of `map`, or for each item where a member is a list.
+fn keyed_records<'v>(cells: &Cells<'v>, map: &'v Value<'v>, path: &str) -> impl Iterator<Item = Record<'v>> {
+    map.members().iter().flat_map(move |(key, member)| {
+        let items = if member.items().is_empty() { std::slice::from_ref(member) } else { member.items() };
+        items
+            .iter()
+            .map(move |item| ([&cells[..], &[(joined(path, KEY_COLUMN), Cow::Borrowed(&**key))]].concat(), Some(item)))
+    })
+}
+
+/// The keys that lead, in each of `records`, to objects whose own keys mostly differ from one to the next.
+fn steps_to_map<'v>(records: &[&'v Value<'v>]) -> Option<Vec<&'v str>> {
+    let members = || records.iter().flat_map(|record| record.members());
+    let keys: HashSet<_> = members().map(|(key, _)| key).collect();
+    if keys.len() > 1 && keys.len() * 2 > members().count() && members().all(|(_, value)| !value.members().is_empty()) {
+        return Some(Vec::new());
+    }
+    let objects = records.first()?.members().iter().take(MAX_COLUMNS).filter(|(_, value)| !value.members().is_empty());
+    objects.into_iter().find_map(|(key, _)| {
+        let within: Vec<_> = records.iter().filter_map(|record| record.get(key)).collect();
+        Some([vec![&**key], steps_to_map(&within)?].concat())
+    })
+}
+
 /// The longest list or map of objects that is not itself within one.
 fn largest_records<'v>(value: &'v Value<'v>) -> Option<&'v Value<'v>> {
     let count = |value: &Value| value.children().count();
@@ -130,13 +175,15 @@ fn is_map(object: &Value) -> bool {
     })
 }
 
-fn flatten<'v>(value: &'v Value<'v>, path: Cow<'v, str>, cells: &mut Cells<'v>) {
+/// Adds a cell for each value within `value`, but for those within `except`.
+fn flatten<'v>(value: &'v Value<'v>, path: Cow<'v, str>, except: Option<&Value>, cells: &mut Cells<'v>) {
     match value.items() {
-        [only] if !only.members().is_empty() => flatten(only, path, cells),
+        _ if except.is_some_and(|except| std::ptr::eq(except, value)) => {}
+        [only] if !only.members().is_empty() => flatten(only, path, except, cells),
         _ if value.members().is_empty() => {
             cells.push((if path.is_empty() { "value".into() } else { path }, cell(value)))
         }
-        _ => value.members().iter().for_each(|(key, member)| flatten(member, joined(&path, key), cells)),
+        _ => value.members().iter().for_each(|(key, member)| flatten(member, joined(&path, key), except, cells)),
     }
 }
 
