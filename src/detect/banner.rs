@@ -33,7 +33,7 @@ pub fn opens_banner(line: &[u8]) -> bool {
 
 /// What closes the banner that `line` leaves open.
 #[inline]
-fn delimiter(line: &[u8]) -> Option<&[u8]> {
+pub fn delimiter(line: &[u8]) -> Option<&[u8]> {
     let rest = line.strip_prefix(b"banner ").or_else(|| line.strip_prefix(b"header "))?.trim_ascii();
     let (kind, text) = rest.split_once_str(" ").unwrap_or((rest, b""));
     let kinds = ["motd", "login", "exec", "incoming", "slip-ppp", "prompt-timeout", "config-save", "shell"];

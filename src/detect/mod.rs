@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-pub use self::banner::{lines_outside_banners, opens_banner};
+pub use self::banner::{delimiter as banner_delimiter, lines_outside_banners, opens_banner};
 use self::prompt::Opener;
 pub use self::prompt::{ends_output, is_context, is_divider, is_prompt};
 pub use self::shape::shape;

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::document::{Document, Kind};
+use crate::{detect, notation};
 
 /// How many lines are read to tell configuration from other output.
 const SAMPLE_LINES: usize = 200;
@@ -50,8 +51,11 @@ const KEYWORDS: &[&str] = &[
 /// Whether `body` is configuration, to judge from its text alone.
 pub fn looks_like(body: &[u8]) -> bool {
     let (mut statements, mut others, mut keywords) = (0, 0, 0);
-    for line in body.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).take(SAMPLE_LINES) {
-        if OPENERS.iter().any(|opener| line.starts_with_str(opener)) {
+    for line in body.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()) {
+        if statements + others == SAMPLE_LINES {
+            break;
+        }
+        if b"BCb!#".contains(&line[0]) && OPENERS.iter().any(|opener| line.starts_with_str(opener)) {
             return true;
         }
         if matches!(line[0], b'!' | b'#' | b'}' | b'/') {
@@ -112,14 +116,9 @@ impl Config {
 /// The text that will end the banner or quoted string that `line` leaves open.
 fn banner_end(line: &[u8]) -> Option<Vec<u8>> {
     let statement = line.trim_ascii();
-    if !statement.starts_with(b"banner ") && !statement.starts_with(b"header ") {
-        let comment = matches!(statement.first(), Some(b'!' | b'#')) || statement.starts_with(b"description ");
-        let opens_string = !comment && statement.find_iter(b"\"").count() % 2 == 1 && statement.contains_str(" \"");
-        return opens_string.then(|| b"\"".to_vec());
-    }
-    let mut words = statement.splitn_str(3, " ").skip(2);
-    let Some(text) = words.next() else { return Some(b"EOF".to_vec()) };
-    let text = text.strip_prefix(b"information ").unwrap_or(text).trim_ascii_start();
-    let (delimiter, rest) = text.split_at(if text.starts_with(b"^C") { 2 } else { text.len().min(1) });
-    (!rest.contains_str(delimiter)).then(|| delimiter.to_vec())
+    let opens_string = || {
+        let is_free_text = matches!(statement.first(), Some(b'!' | b'#')) || statement.starts_with(b"description ");
+        notation::ends_in_quotes(statement) && !is_free_text && statement.contains_str(" \"")
+    };
+    detect::banner_delimiter(statement).or_else(|| opens_string().then_some(b"\"")).map(<[u8]>::to_vec)
 }

@@ -69,6 +69,10 @@ impl LineRegex {
 
 /// Whether `names` are the words of `header`, read down each column and then across.
 fn is_header(header: &[SourceLine], names: &[String]) -> bool {
+    // A wrapped header that has lost its alignment does not show which word was under which.
+    if header.len() > 1 && !header.iter().any(SourceLine::has_gap) {
+        return false;
+    }
     let mut lines: Vec<_> = header.iter().map(|line| words(line.text).peekable()).collect();
     let mut wanted = names.iter().flat_map(|name| words(name.as_bytes()));
     wanted.all(|word| lines.iter_mut().any(|line| line.next_if_eq(&word).is_some()))

@@ -129,12 +129,23 @@ struct Table<'a> {
     header: &'a Line,
     columns: Vec<Column<'a>>,
     entries: Vec<Entry<'a>>,
+    /// `all 0` already does the work, so the other rows can keep each count under its name.
+    has_zero_rows: bool,
 }
 
 impl<'a> Table<'a> {
     fn new(document: &'a Document, lines: &'a [Line]) -> Table<'a> {
         let header = &lines[0];
-        let mut table = Table { document, header, columns: Vec::new(), entries: entries(document, &lines[1..]) };
+        let mut table = Table {
+            document,
+            header,
+            columns: Vec::new(),
+            has_zero_rows: false,
+            entries: entries(document, &lines[1..]),
+        };
+        let is_zero_row = |entry: &&Entry| document.cells(entry.row).skip(1).all(|cell| cell == b"0");
+        table.has_zero_rows = table.entries.iter().take(SAMPLE_ROWS).filter(is_zero_row).count() * 5
+            > table.entries.len().min(SAMPLE_ROWS);
         let has_ranges = table.entries.iter().any(|entry| entry.last_number.is_some());
         for (index, name) in document.cells(header).enumerate() {
             let is_unique = document.cells(header).filter(|other| *other == name).count() == 1;
@@ -165,7 +176,7 @@ impl<'a> Table<'a> {
     }
 
     fn worth_of(&self, value: &[u8], column: usize) -> Worth {
-        if !self.columns[column].can_hoist {
+        if !self.columns[column].can_hoist || self.has_zero_rows && value == b"0" {
             return Worth::default();
         }
         let separator = i64::from(value.first().is_some_and(u8::is_ascii_digit));

@@ -176,8 +176,14 @@ struct Ink {
 impl Ink {
     fn of(rows: &[&SourceLine], bars: &[usize], width: u32) -> Ink {
         let mut counts = vec![0; width as usize + 1];
+        let all_foreign = rows.iter().all(|row| !row.text.is_ascii());
         for row in rows {
-            counts.iter_mut().zip(row.text).for_each(|(count, &byte)| *count += u32::from(byte != b' '));
+            // A row that is not ASCII may be padded by bytes or by characters, so it cannot say.
+            counts
+                .iter_mut()
+                .zip(row.text)
+                .take_while(|(_, byte)| byte.is_ascii() || all_foreign)
+                .for_each(|(count, &byte)| *count += u32::from(byte != b' '));
         }
         for &bar in bars {
             if let Some(count) = counts.get_mut(bar) {
