@@ -13,7 +13,7 @@ use crate::render::{ForPeople, Formatter, Gate};
 use crate::report::{Dropped, PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
-/// they were split.
+/// they were split. Large input is folded on a few short-lived threads.
 pub struct Compactor<W: Write> {
     reader: Reader,
     tokens_in: Option<TokenCounter>,
@@ -68,6 +68,7 @@ impl<W: Write> Compactor<W> {
     pub fn flush(&mut self) -> io::Result<()> {
         if self.output.formatter.is_none() && self.output.budget.is_none() {
             self.reader.stall(&mut |piece| self.output.write(piece))?;
+            self.output.catch_up()?;
         }
         self.output.writer.flush()
     }
@@ -75,6 +76,7 @@ impl<W: Write> Compactor<W> {
     /// Ends the input and writes the rest.
     pub fn finish(mut self) -> io::Result<Report> {
         self.reader.flush(&mut |piece| self.output.write(piece))?;
+        self.output.catch_up()?;
         self.output.finish()?;
         self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
         self.output.writer.flush()?;
@@ -104,6 +106,17 @@ impl<W: Write> Output<W> {
             self.render(Piece::Opaque(raw, PassedThrough::Fault));
         }
         self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;
+        self.deliver()
+    }
+
+    /// Writes the pieces that are still being folded.
+    fn catch_up(&mut self) -> io::Result<()> {
+        self.buffer.clear();
+        self.gate.catch_up(&mut self.buffer, &mut self.report);
+        self.deliver()
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
         match &mut self.budget {
             Some(budget) => budget.hold(&self.buffer),
             None => self.send()?,
@@ -153,6 +166,8 @@ impl<W: Write> Output<W> {
             for_people.render(piece, &mut self.buffer);
         } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
             self.gate.render(piece, &mut self.buffer, &mut self.report);
+            // The budget must see each piece's size before it is offered the next.
+            self.budget.iter().for_each(|_| self.gate.catch_up(&mut self.buffer, &mut self.report));
         } else if let Piece::Parsed { dropped, .. } = piece {
             dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
         }

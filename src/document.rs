@@ -96,11 +96,12 @@ impl Document {
     }
 
     /// The cells of a header or row.
-    pub fn cells(&self, line: &Line) -> impl ExactSizeIterator<Item = &[u8]> + Clone {
+    pub fn cells(&self, line: &Line) -> impl ExactSizeIterator<Item = &[u8]> + DoubleEndedIterator + Clone {
         debug_assert!(line.in_table());
         self.cells[line.content.range()].iter().map(|cell| &self.bytes[cell.range()])
     }
 
+    #[inline]
     pub fn cell(&self, line: &Line, column: usize) -> &[u8] {
         &self.bytes[self.cells[line.content.range()][column].range()]
     }

@@ -4,76 +4,43 @@
 //! ones. It is wrong about rare words, but equally so before and after compaction, so the
 //! difference between two estimates is far closer than either.
 
-use wide::u8x16;
+use crate::scan::{Block, between, digits, one_of};
 
-use crate::scan::{Block, between};
+/// How far back a byte's part in a piece can depend on others.
+const CONTEXT_BYTES: usize = 11;
 
 pub fn estimate(text: &[u8]) -> usize {
-    let mut counter = Counter::default();
-    text.chunks(64).map(|chunk| counter.count(chunk)).sum()
+    let later = (64..text.len()).step_by(64 - CONTEXT_BYTES);
+    count(text, 0) + later.map(|at| count(&text[at - CONTEXT_BYTES..], CONTEXT_BYTES)).sum::<usize>()
 }
 
-/// One class of bytes: a bit for each byte of this block, and of the block before.
-#[derive(Clone, Copy, Default)]
-struct Class {
-    now: u64,
-    before: u64,
+/// The bytes that stand `OFFSET` bytes into a run of `class`.
+#[inline(always)]
+fn at<const OFFSET: u32>(class: u64) -> u64 {
+    (1..OFFSET + 1).fold(class, |run, distance| run & class << distance) & !(class << (OFFSET + 1))
 }
 
-impl Class {
-    fn advance(&mut self, now: u64) -> Class {
-        *self = Class { now, before: self.now };
-        *self
-    }
+/// The pieces that start in the first 64 bytes of `text`, after `skipped` bytes. Each mask has a bit for each byte.
+#[inline(always)]
+fn count(text: &[u8], skipped: usize) -> usize {
+    let block = Block::new(text);
+    let valid = !u64::MAX.unbounded_shl(text.len().min(64) as u32);
+    let upper = block.mask(|bytes| between(bytes, b'A', b'Z'));
+    let lower = block.mask(|bytes| between(bytes, b'a', b'z') | between(bytes, 0x80, 0xFF));
+    let (letter, digit) = (upper | lower, block.mask(digits));
+    let (space, newline) = (block.mask(one_of(b" \t")) & valid, block.mask(one_of(b"\n\r")));
+    let mark = valid & !(letter | digit | space | newline);
+    let joiner = block.mask(|bytes| between(bytes, b'-', b'/') | one_of(b"_")(bytes));
 
-    /// The bytes that have this class `distance` bytes before them.
-    fn back(self, distance: u32) -> u64 {
-        self.now << distance | self.before >> (64 - distance)
-    }
-
-    /// The bytes that stand `offset` bytes into a run of this class.
-    fn at(self, offset: u32) -> u64 {
-        (1..=offset).fold(self.now, |run, distance| run & self.back(distance)) & !self.back(offset + 1)
-    }
-}
-
-#[derive(Default)]
-struct Counter {
-    upper: Class,
-    lower: Class,
-    letter: Class,
-    digit: Class,
-    space: Class,
-    newline: Class,
-    mark: Class,
-    joiner: Class,
-}
-
-impl Counter {
-    #[inline]
-    fn count(&mut self, chunk: &[u8]) -> usize {
-        let block = Block::new(chunk);
-        let valid = u64::MAX >> (64 - chunk.len());
-        let is = |bytes: u8x16, byte: u8| bytes.simd_eq(u8x16::splat(byte));
-        let upper = self.upper.advance(block.mask(|bytes| between(bytes, b'A', b'Z')));
-        let lower = self.lower.advance(block.mask(|bytes| between(bytes, b'a', b'z') | between(bytes, 0x80, 0xFF)));
-        let letter = self.letter.advance(upper.now | lower.now);
-        let digit = self.digit.advance(block.mask(|bytes| between(bytes, b'0', b'9')));
-        let space = self.space.advance(block.mask(|bytes| is(bytes, b' ') | is(bytes, b'\t')) & valid);
-        let newline = self.newline.advance(block.mask(|bytes| is(bytes, b'\n') | is(bytes, b'\r')));
-        let mark = self.mark.advance(valid & !(letter.now | digit.now | space.now | newline.now));
-        let joiner = self.joiner.advance(block.mask(|bytes| between(bytes, b'-', b'/') | is(bytes, b'_')));
-
-        let words = letter.at(0) | upper.now & lower.back(1) | upper.at(3) | lower.at(10);
-        let numbers = digit.at(0) | digit.at(3) | digit.at(6) | digit.at(9);
-        let marks = mark.at(0) | mark.at(3) & !joiner.now;
-        let pieces = words | numbers | marks | space.at(1) | newline.at(0) & !mark.back(1);
-        let space_before_number = digit.now & space.back(1);
-        let mark_joins_word = lower.now & joiner.back(1) & !mark.back(2) & !space.back(2);
-        let spaces_join_newline = newline.now & space.back(1) & space.back(2);
-        let added = pieces.count_ones() + space_before_number.count_ones();
-        added.saturating_sub((mark_joins_word | spaces_join_newline).count_ones()) as usize
-    }
+    let words = at::<0>(letter) | upper & lower << 1 | at::<3>(upper) | at::<10>(lower);
+    let numbers = at::<0>(digit) | at::<3>(digit) | at::<6>(digit) | at::<9>(digit);
+    let marks = at::<0>(mark) | at::<3>(mark) & !joiner;
+    let pieces = words | numbers | marks | at::<1>(space) | at::<0>(newline) & !(mark << 1);
+    let space_before_number = digit & space << 1;
+    let mark_joins_word = lower & joiner << 1 & !(mark << 2) & !(space << 2);
+    let spaces_join_newline = newline & space << 1 & space << 2;
+    let counted = |mask: u64| (mask >> skipped).count_ones() as usize;
+    counted(pieces & !(mark_joins_word | spaces_join_newline)) + counted(space_before_number)
 }
 
 #[cfg(test)]

@@ -2,27 +2,27 @@
 
 use bstr::ByteSlice;
 
+use crate::scan;
+
 /// The longest banner body. With no closing delimiter within it, the opening line is ordinary text.
 const MOST_BANNER_BYTES: usize = 16 * 1024;
 
 /// Each line with its offset and without its LF, but for the bodies and closing lines of banners.
 pub fn lines_outside_banners(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let (mut next, mut searched) = (0, 0);
-    std::iter::from_fn(move || {
-        let start = next;
-        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
-        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
-        next = text.len().min(start + line.len() + 1);
-        if start >= searched
+    let (mut body_end, mut searched) = (0, 0);
+    scan::lines(text).filter(move |&(start, line)| {
+        let (is_outside, next) = (start >= body_end, text.len().min(start + line.len() + 1));
+        if is_outside
+            && start >= searched
             && let Some(delimiter) = delimiter(line)
         {
             match body_length(&text[next..], delimiter) {
-                Some(length) => next += length,
+                Some(length) => body_end = next + length,
                 // Not looking again keeps a run of unclosed banners linear.
                 None => searched = next + MOST_BANNER_BYTES / 16,
             }
         }
-        Some((start, line))
+        is_outside
     })
 }
 
@@ -34,7 +34,11 @@ pub fn opens_banner(line: &[u8]) -> bool {
 /// What closes the banner that `line` leaves open.
 #[inline]
 pub fn delimiter(line: &[u8]) -> Option<&[u8]> {
-    let rest = line.strip_prefix(b"banner ").or_else(|| line.strip_prefix(b"header "))?.trim_ascii();
+    line.strip_prefix(b"banner ").or_else(|| line.strip_prefix(b"header ")).and_then(delimiter_in)
+}
+
+fn delimiter_in(arguments: &[u8]) -> Option<&[u8]> {
+    let rest = arguments.trim_ascii();
     let (kind, text) = rest.split_once_str(" ").unwrap_or((rest, b""));
     let kinds = ["motd", "login", "exec", "incoming", "slip-ppp", "prompt-timeout", "config-save", "shell"];
     kinds.iter().find(|known| known.as_bytes() == kind)?;

@@ -14,7 +14,8 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     if Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
         return true;
     }
-    if !any(bytes, is_stray) {
+    // With no early exit within a block, the compiler vectorises this.
+    if !bytes.chunks(1024).any(|block| block.iter().fold(false, |found, &byte| found | is_stray(byte))) {
         return false;
     }
     let (mut strays, mut kinds, mut nuls, mut lines, mut padding) = (0, 0u32, 0, 0, 0);
@@ -40,10 +41,4 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 #[inline]
 fn is_stray(byte: u8) -> bool {
     (byte < b' ') & (byte != 0x03) & (byte != 0x1B) & !(0x07..=0x0F).contains(&byte)
-}
-
-/// `Iterator::any` in blocks with no early exit, which the compiler vectorises.
-#[inline]
-pub fn any(bytes: &[u8], test: impl Fn(u8) -> bool) -> bool {
-    bytes.chunks(1024).any(|block| block.iter().fold(false, |found, &byte| found | test(byte)))
 }

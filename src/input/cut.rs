@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::binary::any;
 use super::terminal;
+use crate::scan::{any, digits, has_gap, one_of};
 use crate::{detect, prefix};
 
 /// How many of a window's first record starts may set the pattern for the rest.
@@ -26,7 +26,7 @@ const FLAG_COLUMNS: usize = 6;
 pub fn best(held: &[u8]) -> Option<usize> {
     let line_end = terminal::line_end(held);
     let whole = &held[..=held.rfind_byte(line_end)?];
-    let (half, dirty) = (held.len() / 2, any(whole, |byte| matches!(byte, 0x08 | 0x1B)));
+    let (half, dirty) = (held.len() / 2, memchr::memchr2(0x08, 0x1B, whole).is_some());
     let last_hosts: Vec<_> =
         whole.lines().rev().take(PREFIXED_LINES).map(|line| Some(prefix::split(line)?.0)).collect();
     let has_prefixes = last_hosts.iter().all(Option::is_some) && last_hosts.windows(2).any(|pair| pair[0] == pair[1]);
@@ -35,11 +35,12 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
     let is_needed = |(at, _): &(usize, _)| *at < PATTERN_BYTES || at + CONTEXT_BYTES >= half;
     for (at, raw) in detect::lines_outside_banners(whole).filter(is_needed) {
-        let (_, raw) = prefix::split(raw).filter(|_| has_prefixes).unwrap_or((b"", raw));
+        let (_, raw) = has_prefixes.then(|| prefix::split(raw)).flatten().unwrap_or((b"", raw));
         let raw = raw.trim_ascii_end();
         let line = match dirty {
             true => terminal::clean(raw).unwrap_or_default(),
-            false => Cow::Borrowed(&raw[raw.rfind_byte(b'\r').map_or(0, |last| last + 1)..]),
+            false if any(raw, one_of(b"\r")) => Cow::Borrowed(raw.rsplit_str("\r").next().unwrap_or(raw)),
+            false => Cow::Borrowed(raw),
         };
         if !line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
             after_gap = true;
@@ -81,7 +82,7 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
 }
 
 fn is_header(line: &[u8]) -> bool {
-    !line.iter().any(|&byte| byte.is_ascii_digit() || byte == b':') && line.trim_ascii().contains_str("  ")
+    !any(line, |bytes| digits(bytes) | one_of(b":")(bytes)) && has_gap(line.trim_ascii())
 }
 
 fn continues_row(line: &[u8]) -> bool {

@@ -11,12 +11,8 @@ const MOST_SCREEN_COLUMNS: usize = 1024;
 const ESCAPE: u8 = 0x1B;
 const STRING_TERMINATOR: &[u8] = b"\x1B\\";
 
-/// A control byte that a terminal acts on or swallows. Others, such as ETX and tab, are text.
-#[inline]
-pub fn is_artefact(byte: u8) -> bool {
-    // With no branches, so that a search for one vectorises.
-    [0, 0x07, 0x08, b'\r', 0x0E, 0x0F, 0x11, 0x13, ESCAPE].iter().fold(false, |found, &known| found | (byte == known))
-}
+/// The control bytes that a terminal acts on or swallows. Others, such as ETX and tab, are text.
+pub const ARTEFACTS: &[u8; 9] = &[0, 0x07, 0x08, b'\r', 0x0E, 0x0F, 0x11, 0x13, ESCAPE];
 
 /// A UTF-8 character, or bytes that are none, padded with NULs.
 type Cell = [u8; 4];
@@ -71,7 +67,7 @@ impl<'a> Screen<'a> {
     fn would_garble(&mut self, segment: &[u8]) -> bool {
         if self.erased
             || segment.iter().any(|&byte| matches!(byte, ESCAPE | 0x08))
-            || segment.iter().all(|&byte| is_artefact(byte))
+            || segment.iter().all(|byte| ARTEFACTS.contains(byte))
         {
             return false;
         }
@@ -91,7 +87,7 @@ impl<'a> Screen<'a> {
             match byte {
                 ESCAPE => taken = self.escape(bytes),
                 0x08 => self.move_to(self.column.saturating_sub(1)),
-                _ if is_artefact(byte) => {}
+                _ if ARTEFACTS.contains(&byte) => {}
                 _ => {
                     taken = bstr::decode_utf8(bytes).1;
                     self.put(&bytes[..taken]);

@@ -4,17 +4,17 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::binary::any;
 use super::pager;
-use super::screen::{Screen, is_artefact};
+use super::screen::{ARTEFACTS, Screen};
 use crate::detect;
+use crate::scan::{any, between, one_of};
 
 /// Cursor moves may stand for this many times a capture's bytes in padding.
 const MOST_EXPANSION: usize = 4;
 
 /// `raw` with no terminal artefacts and with LF line ends, or `None` if it is past the limit.
 pub fn clean(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let shown = if any(raw, is_artefact) { Cow::Owned(show(raw)?) } else { Cow::Borrowed(raw) };
+    let shown = if any(raw, one_of(ARTEFACTS)) { Cow::Owned(show(raw)?) } else { Cow::Borrowed(raw) };
     Some(without_pagers(&shown).map_or(shown, Cow::Owned))
 }
 
@@ -28,7 +28,7 @@ fn show(raw: &[u8]) -> Option<Vec<u8>> {
         let line = &rest[..end.unwrap_or(rest.len())];
         rest = &rest[end.map_or(rest.len(), |end| end + 1)..];
         let line = &line[..line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1)];
-        if any(line, |byte| byte < b' ') {
+        if any(line, |bytes| between(bytes, 0, 0x1F)) {
             Screen::show(line, &mut shown, most_bytes);
         } else {
             shown.extend_from_slice(line);

@@ -14,4 +14,4 @@ pub use self::read::Decoder;
 pub use self::syntax::atoms::{is_label, phrase_spans, sits_tight};
 pub use self::syntax::list::ends_in_quotes;
 pub use self::syntax::markers::{ZERO_ERRORS_NOTE, could_be_misread};
-pub use self::write::{Encoder, encode, ranges};
+pub use self::write::{Encoder, Folded, encode, ranges};

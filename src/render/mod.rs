@@ -3,6 +3,7 @@
 mod format;
 mod gate;
 mod people;
+mod queue;
 
 pub use format::{Candidate, Formatter, candidates};
 pub use gate::Gate;

@@ -2,17 +2,18 @@
 
 use super::source::{SourceLine, has_number};
 use crate::document::Span;
-use crate::scan::word_spans;
+use crate::scan::{has_pair, one_of, word_spans};
 
 /// For each line in the run of column-like lines that starts `lines`, whether it must keep its
-/// spacing: it has a blank cell, or it shows the columns for a line that has.
-pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize) -> bool) -> Vec<bool> {
+/// spacing: it has a blank cell, or it shows the columns for a line that has. `ends_run` takes a
+/// line's index, and how many cells the line above it has.
+pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize, usize) -> bool) -> Vec<bool> {
     let is_next = |at: usize| lines.get(at).is_some_and(|line| !line.blank_above && line.has_gap());
     if !lines[0].has_gap() {
         return Vec::new();
     }
     let (mut keep, mut previous) = (vec![false], (0, lines[0].cells()));
-    let mut widest = previous.clone();
+    let (mut widest, mut cells) = (previous.clone(), Vec::new());
     // A wide header governs past a title or a row with only a name.
     let is_header = widest.1.len() > 2 && !has_number(lines[0].text) && !is_self_evident(&lines[0]);
     let columns = if is_header { columns(&lines[0]) } else { Vec::new() };
@@ -21,10 +22,10 @@ pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize) -> bool) -> Vec
         lines[at.min(lines.len())..].iter().take(3).any(|line| has_number(line.text) && line.cells().len() > 2)
     };
     while let Some(at) = Some(keep.len()).filter(|&at| is_next(at) || is_header && resumes(at)) {
-        if ends_run(at) {
+        if ends_run(at, previous.1.len()) {
             break;
         }
-        let cells = lines[at].cells();
+        lines[at].find_cells(&mut cells);
         keep.push(false);
         if is_header && has_blank_under(&columns, &cells) && !is_self_evident(&lines[at]) {
             (keep[0], keep[at]) = (true, true);
@@ -40,7 +41,8 @@ pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize) -> bool) -> Vec
         if cells.len() > widest.1.len() {
             widest = (at, cells.clone());
         }
-        previous = (at, cells);
+        previous.0 = at;
+        std::mem::swap(&mut previous.1, &mut cells);
     }
     if keep.iter().filter(|&&keep| keep).count() * 2 > keep.len() {
         keep.iter_mut().zip(lines).for_each(|(keep, line)| *keep |= line.has_gap());
@@ -70,7 +72,7 @@ fn has_blank_under(columns: &[Span], row: &[Span]) -> bool {
 
 /// Values that stand beside their labels, or between bars, need no columns.
 fn is_self_evident(line: &SourceLine) -> bool {
-    line.text.windows(2).any(|pair| pair == b": " || pair == b"= ") || super::squeeze::is_barred(line.text)
+    has_pair(line.text, one_of(b":="), one_of(b" ")) || super::squeeze::is_barred(line.text)
 }
 
 /// Whether `row` is blank under a cell of `other`, and lines up with it again further right.

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::document::{Document, Kind};
-use crate::{detect, notation};
+use crate::{detect, notation, scan};
 
 /// How many lines are read to tell configuration from other output.
 const SAMPLE_LINES: usize = 200;
@@ -89,7 +89,7 @@ pub struct Config {
 impl Config {
     /// Keeps every statement as it is, and drops only blank lines and lone `!` outside banners.
     pub fn parse(&mut self, body: &[u8], document: &mut Document) {
-        for line in body.lines() {
+        for (_, line) in scan::lines(body) {
             if let Some(end) = &self.banner_end {
                 if line.contains_str(end) {
                     self.banner_end = None;

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::source::{SourceLine, has_number};
 use super::squeeze;
-use crate::scan::words;
+use crate::scan::{self, one_of, words};
 
 /// Two entries may be one record's decoded flags.
 const MIN_ENTRIES: usize = 3;
@@ -135,10 +135,13 @@ pub fn find<'a>(lines: &[SourceLine<'a>]) -> Vec<Legend<'a>> {
 fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>> {
     let content = lines[start].content();
     let opening = &content[..content.len().min(MAX_TITLE_BYTES)];
-    let mark = memchr::memchr3(b':', b'-', b'=', opening)?;
+    let mark = scan::first(opening, one_of(b":-="))?;
     let is_untitled = opening[mark] != b':' && (2..=4).contains(&mark) && opening[mark - 1] == b' ';
-    let title_end = if is_untitled { 0 } else { memchr::memchr(b':', opening)? + 1 };
+    let title_end = if is_untitled { 0 } else { scan::first(opening, one_of(b":"))? + 1 };
     let name = content[..title_end.saturating_sub(1)].split(|&byte| byte == b'(').next()?.trim_ascii_end();
+    if !is_untitled && !name.last()?.is_ascii_alphabetic() {
+        return None;
+    }
     let is_titled = |titles: &[&str]| {
         let last_words = |title: &&str| name.split_at(name.len().saturating_sub(title.len()));
         titles.iter().any(|title| {
@@ -217,7 +220,7 @@ fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
 }
 
 fn is_dashed(entry: &Entry) -> bool {
-    matches!(entry.text[0][entry.code.len()..].trim_ascii_start(), [b'-' | b'=', b' ', ..])
+    matches!(entry.text[0][entry.code.len()..].trim_ascii_start(), [b'-' | b'=', b' ', ..] | [b'-', b'>', b' ', ..])
 }
 
 /// The code and what follows it, from `C - connected`, `(R) Router`, `A:active` or `s suppressed`.
@@ -225,7 +228,9 @@ fn split_entry(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let word = text.split(|&byte| byte == b' ').next()?;
     let after = text[word.len()..].trim_ascii_start();
     let (code, meaning) = match (word, after) {
-        (_, [b'-' | b'=', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => (word, meaning.trim_ascii_start()),
+        (_, [b'-' | b'=', b' ', meaning @ ..] | [b'-', b'>', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => {
+            (word, meaning.trim_ascii_start())
+        }
         // `I L1 - IS-IS level 1`
         ([_], [b'A'..=b'Z', ..]) if let Some(dash) = after[..after.len().min(6)].find(" - ") => {
             (&text[..text.len() - after.len() + dash], &after[dash + 3..])

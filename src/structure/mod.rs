@@ -125,11 +125,9 @@ impl Parser {
                 (lines, self.table) = (&lines[table.read_rows(lines, document, dropped)..], Some(table));
             } else {
                 // Among rows, a line with no digits is one more row, unless a rule marks it out.
-                let keep_spacing = aligned::run(lines, |next| {
+                let keep_spacing = aligned::run(lines, |next, cells_above| {
                     let is_marked = lines[next..].iter().take(4).any(|line| !line.rule_below.is_empty());
-                    found = (is_marked || next == 1 || lines[next - 1].cells().len() < 3)
-                        .then(|| find_table(&lines[next..]))
-                        .flatten();
+                    found = (is_marked || next == 1 || cells_above < 3).then(|| find_table(&lines[next..])).flatten();
                     found.is_some()
                 });
                 let (run, rest) = lines.split_at(keep_spacing.len().max(1));

@@ -1,6 +1,8 @@
 //! Turns indentation into depth.
 
 use super::source::SourceLine;
+use crate::detect::shape;
+use crate::scan::{first, one_of};
 
 /// Lines nested deeper than this stay at this depth.
 pub const MAX_DEPTH: usize = 64;
@@ -11,10 +13,19 @@ pub struct Nesting {
     indents: Vec<usize>,
     /// Where the last line's first number or label ended.
     right_edge: Option<usize>,
+    /// The indentation and shape of the first line, if it is indented.
+    opening: Option<(usize, u64)>,
 }
 
 impl Nesting {
     pub fn depth_of(&mut self, line: &SourceLine) -> u16 {
+        // Where a record's first line is indented past its later ones, the next record is no part of the last line.
+        let opening = || (line.indent, shape(line.content()));
+        if self.indents.is_empty() {
+            self.opening = (line.indent > 0).then(opening);
+        } else if line.after_gap() && self.opening.is_some_and(|first| first.0 == line.indent && first == opening()) {
+            self.indents.clear();
+        }
         let right_edge = right_edge(line);
         let previous = std::mem::replace(&mut self.right_edge, right_edge);
         // Numbers and labels that line up on the right differ in indentation, but not in depth.
@@ -50,7 +61,7 @@ fn right_edge(line: &SourceLine) -> Option<usize> {
     if digits > 0 {
         return matches!(content.get(digits), Some(b' ' | b':')).then_some(line.indent + digits);
     }
-    let colon = memchr::memchr(b':', content)?;
+    let colon = first(content, one_of(b":"))?;
     let has_value = content.get(colon + 1) == Some(&b' ');
     (has_value && !content[..colon].ends_with(b"  ")).then_some(line.indent + colon)
 }

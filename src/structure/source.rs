@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use crate::document::Span;
-use crate::scan::word_spans;
+use crate::scan::{self, digits, has_pair, word_spans};
 
 const TAB_STOP: usize = 8;
 /// Shorter runs of `*` or `#` are masked secrets, flags or bars of a graph.
@@ -16,6 +16,7 @@ pub struct SourceLine<'a> {
     /// Not blank; with its indentation, and with no space at the end.
     pub text: &'a [u8],
     pub indent: usize,
+    has_gap: bool,
     pub blank_above: bool,
     pub rule_above: bool,
     /// The rule on the next line, or nothing.
@@ -24,7 +25,8 @@ pub struct SourceLine<'a> {
 
 impl<'a> SourceLine<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        SourceLine { text, indent: text.iter().take_while(|&&byte| byte == b' ').count(), ..Self::default() }
+        let indent = text.iter().take_while(|&&byte| byte == b' ').count();
+        SourceLine { text, indent, has_gap: scan::has_gap(&text[indent..]), ..Self::default() }
     }
 
     pub fn content(&self) -> &'a [u8] {
@@ -37,30 +39,35 @@ impl<'a> SourceLine<'a> {
 
     /// Whether two or more spaces stand between any of its words.
     pub fn has_gap(&self) -> bool {
-        self.content().windows(2).any(|pair| pair == b"  ")
+        self.has_gap
     }
 
     pub fn has_digit(&self) -> bool {
-        self.text.iter().any(u8::is_ascii_digit)
+        scan::any(self.text, digits)
     }
 
     /// The runs of words that gaps of two or more spaces set apart.
     pub fn cells(&self) -> Vec<Span> {
-        let mut cells: Vec<Span> = Vec::new();
+        let mut cells = Vec::new();
+        self.find_cells(&mut cells);
+        cells
+    }
+
+    pub fn find_cells(&self, cells: &mut Vec<Span>) {
+        cells.clear();
         for word in word_spans(self.text) {
             match cells.last_mut() {
                 Some(cell) if word.start == cell.end + 1 => cell.end = word.end,
                 _ => cells.push(word),
             }
         }
-        cells
     }
 }
 
 pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
     let mut lines: Vec<SourceLine> = Vec::with_capacity(body.len() / 32);
     let (mut blank_above, mut rule_above) = (false, false);
-    for text in body.lines() {
+    for (_, text) in scan::lines(body) {
         let line = SourceLine::new(text.trim_ascii_end());
         let is_empty_box_row =
             || line.text.len() > line.indent + 2 && line.text.iter().all(|byte| b"| ".contains(byte));
@@ -81,7 +88,7 @@ pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
 
 /// Whether two digits stand together, as they do in values and seldom in names.
 pub fn has_number(text: &[u8]) -> bool {
-    text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit))
+    has_pair(text, digits, digits)
 }
 
 fn is_rule(content: &[u8]) -> bool {
@@ -93,7 +100,7 @@ fn is_rule(content: &[u8]) -> bool {
         content.iter().all(|byte| b"-=_~+| ".contains(byte))
             && content.windows(3).any(|run| run.iter().all(|byte| b"-=_~".contains(byte)))
     };
-    content.first().is_some_and(|first| b"-=_~+|*#".contains(first))
+    matches!(content.first(), Some(b'-' | b'=' | b'_' | b'~' | b'+' | b'|' | b'*' | b'#'))
         && (is_dashes() || b"*#+".iter().copied().any(is_long_run))
 }
 

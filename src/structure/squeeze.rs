@@ -2,7 +2,7 @@
 
 use crate::document::Span;
 use crate::notation::{is_label, sits_tight};
-use crate::scan::word_spans;
+use crate::scan::{any, last_pair, one_of, word_spans};
 
 /// Fewer dots are an ellipsis.
 const LEADER_DOTS: usize = 4;
@@ -18,12 +18,25 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
             line(text.trim_ascii(), out);
         });
     }
+    let Some(last_padding) = last_pair(content, one_of(b" :=."), one_of(b" :=,.")) else {
+        return out.extend_from_slice(content);
+    };
     let mut words = word_spans(content).peekable();
-    let (mut previous_end, mut gaps) = (0, 0);
-    while let Some(span) = words.next() {
+    let (mut previous_end, mut copied, mut gaps) = (0, 0, 0);
+    while let Some(span) = words.next_if(|span| span.start as usize <= last_padding + 1) {
         let word = &content[span.range()];
         let spaces = span.start - previous_end;
+        let is_ordinary = spaces <= 1
+            && !matches!(word, [b':' | b',' | b'=', ..] | [.., b'.'])
+            && !matches!(content[..previous_end as usize], [.., b':' | b'=' | b'.']);
+        let pending = copied as usize..previous_end as usize;
         previous_end = span.end;
+        // Words with nothing to squeeze are copied together.
+        if is_ordinary {
+            continue;
+        }
+        out.extend_from_slice(&content[pending]);
+        copied = span.end;
         let written = &out[start..];
         if let Some(label) = before_leader(word, written, gaps, words.peek().is_some()) {
             out.extend_from_slice(if label.is_empty() || written.is_empty() { b"" } else { b" " });
@@ -42,11 +55,14 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
         gaps += usize::from(spaces > 1);
         out.extend_from_slice(word);
     }
+    out.extend_from_slice(&content[copied as usize..]);
 }
 
 /// Whether bars part the line into padded cells.
 pub fn is_barred(text: &[u8]) -> bool {
-    memchr::memchr_iter(b'|', text).nth(1).is_some() && text.windows(3).any(|three| matches!(three, b"  |" | b"|  "))
+    any(text, one_of(b"|"))
+        && memchr::memchr_iter(b'|', text).nth(1).is_some()
+        && text.windows(3).any(|three| matches!(three, b"  |" | b"|  "))
 }
 
 /// Appends a table cell without the padding inside it. Two spaces between letters are as typed.

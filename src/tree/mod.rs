@@ -87,6 +87,7 @@ impl Tree<'_> {
 }
 
 /// Appends a whole tree that no input spelt out.
+#[cfg(feature = "textfsm")]
 pub fn write_json(mut root: Value, document: &mut Document) {
     lines::write(Form::Json, &mut root, document);
     document.push_text(Kind::Note, 0, Form::Json.end_note().as_bytes());

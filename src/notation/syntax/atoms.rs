@@ -1,29 +1,35 @@
 //! The words and values of a line, and the phrases that they form.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use wide::u8x16;
 
 use crate::document::Span;
-use crate::scan::{Runs, between};
+use crate::scan::{Runs, any, between, digits, first, one_of, packed};
 
 /// A word or a value, without the punctuation around it.
 #[derive(Clone, Copy, Debug)]
 pub struct Atom {
     pub span: Span,
     pub hash: u32,
-    /// It has a digit, or is a template's blank.
+    /// It has a digit, and is no label such as `ipv4-address`; or it is a template's blank.
     pub is_value: bool,
 }
 
 impl Atom {
-    #[inline]
-    pub fn new(text: &[u8], range: Range<usize>) -> Atom {
+    #[inline(always)]
+    fn new(text: &[u8], range: Range<usize>) -> Atom {
         let bytes = &text[range.clone()];
-        let (hash, has_digit) = bytes.iter().fold((0u32, false), |(hash, has_digit), &byte| {
-            (hash.wrapping_mul(33).wrapping_add(u32::from(byte)), has_digit | byte.is_ascii_digit())
-        });
-        Atom { span: Span::new(range), hash, is_value: has_digit || bytes == b"_" }
+        let add = |(hash, has_digit): (u64, bool), chunk: &[u8]| {
+            let chunk = packed(chunk);
+            let hash = mix(mix(hash, chunk as u64), (chunk >> 64) as u64);
+            (hash, has_digit | digits(u8x16::from_array(chunk.to_le_bytes())).any())
+        };
+        let (hash, has_digit) =
+            if bytes.len() <= 16 { add((0, false), bytes) } else { bytes.chunks(16).fold((0, false), add) };
+        let is_word = || matches!(bytes, [b'i' | b'I', b'p' | b'P', b'v', b'4' | b'6', b'-', ..]);
+        Atom { span: Span::new(range), hash: (hash >> 32) as u32, is_value: has_digit && !is_word() || bytes == b"_" }
     }
 
     /// The same for all values.
@@ -43,6 +49,9 @@ pub fn shape(atoms: &[Atom]) -> u64 {
 
 /// Appends the atoms of `text`. What stands in quotes is one.
 pub fn split(text: &[u8], atoms: &mut Vec<Atom>) {
+    if !any(text, one_of(b"\"")) {
+        return split_unquoted(text, 0, atoms);
+    }
     let (mut quotes, mut start) = (memchr::memchr_iter(b'"', text), 0);
     while let (Some(open), Some(close)) = (quotes.next(), quotes.next()) {
         split_unquoted(&text[..open], start, atoms);
@@ -52,15 +61,16 @@ pub fn split(text: &[u8], atoms: &mut Vec<Atom>) {
     split_unquoted(text, start, atoms);
 }
 
-#[inline]
 fn split_unquoted(text: &[u8], from: usize, atoms: &mut Vec<Atom>) {
-    let is_separator = |bytes: u8x16| {
-        let any = b" \",[]|".iter().fold(u8x16::splat(0), |any, &byte| any | bytes.simd_eq(u8x16::splat(byte)));
-        any | between(bytes, b'(', b')') | between(bytes, b';', b'>')
-    };
+    let is_separator = |bytes| one_of(b" \",[]|")(bytes) | between(bytes, b'(', b')') | between(bytes, b';', b'>');
+    let colon_from = |start: usize| first(&text[start..], one_of(b":")).map(|colon| start + colon);
+    let mut next_colon = colon_from(from);
     for run in Runs::new(&text[from..], is_separator) {
         let (mut start, mut end) = (from + run.start as usize, from + run.end as usize);
-        let colon = text[start..end].iter().position(|&byte| byte == b':').map(|colon| start + colon);
+        let colon = next_colon.filter(|&colon| colon < end);
+        if colon.is_some() {
+            next_colon = colon_from(end);
+        }
         if let Some(colon) =
             colon.filter(|&colon| is_label(&text[..colon]) || colon + 1 == end || text[start..].starts_with(b"0x"))
         {
@@ -83,6 +93,9 @@ pub fn is_label(text: &[u8]) -> bool {
 
 /// Whether `text` neither starts nor ends inside brackets or quotes.
 pub fn is_closed(text: &[u8]) -> bool {
+    if !any(text, one_of(b"()[]\"")) {
+        return true;
+    }
     let count = |(round, square, quotes): (i32, i32, i32), &byte: &u8| {
         let is = |mark: u8| i32::from(byte == mark);
         (round + is(b'(') - is(b')'), square + is(b'[') - is(b']'), quotes ^ is(b'"'))
@@ -91,19 +104,23 @@ pub fn is_closed(text: &[u8]) -> bool {
 }
 
 /// The punctuation between two atoms, less the space after a colon, which depends on the value.
+#[inline]
 pub fn without_label_space(between: &[u8]) -> &[u8] {
-    between.strip_suffix(b" ").filter(|rest| rest.ends_with(b":")).unwrap_or(between)
+    if let [.., b':', b' '] = between { &between[..between.len() - 1] } else { between }
 }
 
+#[inline]
 pub fn mix_punctuation(layout: u64, between: &[u8]) -> u64 {
     mix(layout, between.iter().fold(1, |hash, &byte| hash << 7 ^ u64::from(byte)))
 }
 
 /// Whether `value` follows the colon that ends `before` with no space. A space before a digit is a
 /// token of its own, while before a letter it is free.
+#[inline]
 pub fn sits_tight(before: &[u8], value: &[u8]) -> bool {
-    value.first().is_some_and(u8::is_ascii_digit)
-        && before.strip_suffix(b":").is_some_and(is_label)
+    before.last() == Some(&b':')
+        && value.first().is_some_and(u8::is_ascii_digit)
+        && is_label(&before[..before.len() - 1])
         && value.iter().take_while(|&&byte| byte != b' ').filter(|&&byte| byte == b':').count()
             <= 2 * usize::from(value.get(2) == Some(&b':'))
 }
@@ -119,21 +136,25 @@ pub struct Phrase {
 /// Appends the phrases of `text`. There is always at least one.
 pub fn phrases(text: &[u8], atoms: &[Atom], phrases: &mut Vec<Phrase>) {
     let before = |index: usize| &text[atoms[index - 1].span.end as usize..atoms[index].span.start as usize];
-    let is_assignment = |between: &[u8]| between.iter().any(|byte| b":=".contains(byte));
-    let last_colon = (1..atoms.len()).rev().find(|&index| is_assignment(before(index))).unwrap_or(0);
+    let is_assignment = |between: &[u8]| between.iter().any(|byte| matches!(byte, b':' | b'='));
+    let last_colon = LazyCell::new(|| (1..atoms.len()).rev().find(|&index| is_assignment(before(index))).unwrap_or(0));
     let (mut start, mut first_atom, mut has_label) = (0, 0, false);
     for index in 1..atoms.len() {
         let between = before(index);
+        if between == b" " && !has_label {
+            continue;
+        }
         let pause = between.windows(2).position(|pair| matches!(pair, b", " | b"; " | b"  "));
-        let is_lone = index + 1 == atoms.len() || before(index + 1).starts_with(b",");
+        let is_lone = || index + 1 == atoms.len() || before(index + 1).starts_with(b",");
         let next_label = has_label
             && matches!(between, b" " | b"\" ")
             && !atoms[index].is_value
-            && index < last_colon
+            && index + 1 < atoms.len()
             && (atoms[index - 1].is_value
-                || index > 1 && is_assignment(before(index - 1)) && is_assignment(before(index + 1)));
+                || index > 1 && is_assignment(before(index - 1)) && is_assignment(before(index + 1)))
+            && index < *last_colon;
         // The items of `Flags: a, b, c` stay with their label.
-        if let Some(pause) = pause.filter(|_| !(has_label && is_lone)).or(next_label.then(|| between.len() - 1)) {
+        if let Some(pause) = pause.filter(|_| !(has_label && is_lone())).or(next_label.then(|| between.len() - 1)) {
             let end = atoms[index - 1].span.end as usize + pause;
             phrases.push(Phrase { span: Span::new(start..end), atoms: Span::new(first_atom..index) });
             start = end + 1 + between[pause + 1..].iter().take_while(|&&byte| byte == b' ').count();

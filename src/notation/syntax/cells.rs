@@ -6,6 +6,7 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 
 use super::{markers, range};
+use crate::scan::{lanes, one_of};
 
 /// Stands for the cells after the first when each is `0`.
 pub const ALL_ZERO: &[u8] = b" all 0";
@@ -31,18 +32,21 @@ impl Traits {
 
     #[inline]
     pub fn of(cell: &[u8]) -> Traits {
-        const BY_BYTE: [u8; 256] = {
-            let mut traits = [0; 256];
-            traits[b' ' as usize] = Traits::SPACE;
-            traits[b',' as usize] = Traits::COMMA;
-            traits[b'"' as usize] = Traits::RESERVED;
-            traits[b';' as usize] = Traits::RESERVED;
-            traits[b'{' as usize] = Traits::RESERVED;
-            traits[b'[' as usize] = Traits::DOT_OR_MARK;
-            traits[b'\\' as usize] = Traits::DOT_OR_MARK;
-            traits
+        if !cell.is_empty() && !lanes(cell).any(|lane| one_of(b" ,\";{[\\")(lane).any()) {
+            return Traits(0);
+        }
+        Traits::of_unusual(cell)
+    }
+
+    fn of_unusual(cell: &[u8]) -> Traits {
+        let by_byte = |byte: &u8| match byte {
+            b' ' => Traits::SPACE,
+            b',' => Traits::COMMA,
+            b'"' | b';' | b'{' => Traits::RESERVED,
+            b'[' | b'\\' => Traits::DOT_OR_MARK,
+            _ => 0,
         };
-        let traits = cell.iter().fold(0, |traits, &byte| traits | BY_BYTE[usize::from(byte)]);
+        let traits = cell.iter().map(by_byte).fold(0, |traits, one| traits | one);
         let is_odd = traits & (Traits::DOT_OR_MARK | Traits::SPACE) != 0
             && (cell.starts_with(b"\\")
                 || cell.starts_with(b"[x")
@@ -109,7 +113,7 @@ pub fn write_word(value: &[u8], out: &mut Vec<u8>) {
 
 /// Appends a row. `last_number`, if any, makes the first cell a range that ends there.
 pub fn write<'a>(
-    cells: impl ExactSizeIterator<Item = &'a [u8]> + Clone,
+    cells: impl ExactSizeIterator<Item = &'a [u8]> + DoubleEndedIterator + Clone,
     style: Style,
     last_number: Option<&[u8]>,
     out: &mut Vec<u8>,
@@ -119,9 +123,7 @@ pub fn write<'a>(
     let spaced = !style.commas || count == 1;
     let shown = match () {
         () if all_zero => 1,
-        () if spaced => {
-            cells.clone().enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(1, |(last, _)| last + 1)
-        }
+        () if spaced => cells.clone().rposition(|cell| !cell.is_empty()).map_or(1, |last| last + 1),
         () => count,
     };
     let needs_quotes = |index: usize, cell: &[u8], traits: Traits| {

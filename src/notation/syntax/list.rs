@@ -1,5 +1,7 @@
 //! `before {a; b} after`: lines that share a start or an end.
 
+use crate::scan::{any, first, one_of};
+
 /// A longer line is never a list.
 pub const MAX_BYTES: usize = 1024;
 
@@ -16,11 +18,11 @@ pub fn is_word(item: &[u8]) -> bool {
 
 /// A brace inside quotes, as in a table's cell, opens no list.
 pub fn ends_in_quotes(text: &[u8]) -> bool {
-    memchr::memchr_iter(b'"', text).count() % 2 == 1
+    any(text, one_of(b"\"")) && memchr::memchr_iter(b'"', text).count() % 2 == 1
 }
 
 pub fn parse(text: &[u8]) -> Option<List<'_>> {
-    let open = memchr::memchr(b'{', text).filter(|&open| text.len() <= MAX_BYTES && !ends_in_quotes(&text[..open]))?;
+    let open = first(text, one_of(b"{")).filter(|&open| text.len() <= MAX_BYTES && !ends_in_quotes(&text[..open]))?;
     let close = memchr::memrchr(b'}', text).filter(|&close| close > open)?;
     let inner = &text[open + 1..close];
     let (mut depth, mut balanced) = (0, true);

@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{cells, list, range};
+use crate::scan::{any, digits, first, has_pair, one_of};
 
 pub const ESCAPE: u8 = b'\\';
 
@@ -63,9 +64,13 @@ pub fn is_plain_name(name: &[u8]) -> bool {
                 && name.iter().skip(1).any(u8::is_ascii_uppercase)
                 && name.last().is_some_and(u8::is_ascii_lowercase)
     }) && name.last() != Some(&b' ')
-        && !name.iter().any(|byte| b",;:\"<>=[{\\".contains(byte))
-        && !name.windows(2).any(|pair| pair[0].is_ascii_digit() && b"./".contains(&pair[1]))
-        && name.find_iter("(").count() == name.find_iter(")").count()
+        && !any(name, one_of(b",\"="))
+        && !looks_like_data(name)
+        && name.iter().map(|&byte| i32::from(byte == b'(') - i32::from(byte == b')')).sum::<i32>() == 0
+}
+
+fn looks_like_data(text: &[u8]) -> bool {
+    has_pair(text, digits, one_of(b"./")) || any(text, one_of(b";:<>[{\\"))
 }
 
 /// A header cell's name, and the value that rows have unless they state another.
@@ -76,8 +81,15 @@ pub fn name_and_default(cell: &[u8]) -> (&[u8], Option<&[u8]>) {
 
 /// The header's cells, still quoted, if `text` is a table's header.
 pub fn header_names(text: &[u8]) -> Option<Vec<&[u8]>> {
-    memchr::memchr3(b',', b'"', b'=', text)?;
-    comma_header(text).or_else(|| spaced_header(text))
+    if !any(text, one_of(b",\"=")) {
+        return None;
+    }
+    // Until a quote or a default there are only names, so most lines end here.
+    let mark = first(text, one_of(b"\"="));
+    if looks_like_data(&text[..mark.unwrap_or(text.len())]) {
+        return None;
+    }
+    comma_header(text).or_else(|| mark.and_then(|_| spaced_header(text)))
 }
 
 /// `Port,MAC Address,Type=static`. A lone name is quoted and ends with a comma.
@@ -96,10 +108,8 @@ fn spaced_header(text: &[u8]) -> Option<Vec<&[u8]>> {
             && words[0].is_ascii_uppercase()
             && !words.windows(2).any(|pair| pair[0] == b' ' && pair[1].is_ascii_digit())
     };
-    let is_marked = memchr::memchr2(b'"', b'=', text).is_some();
-    header_cells(text, b' ', is_name).filter(|names| {
-        names.len() > 2 && is_marked && names.iter().filter(|name| name_and_default(name).1.is_none()).count() > 1
-    })
+    header_cells(text, b' ', is_name)
+        .filter(|names| names.len() > 2 && names.iter().filter(|name| name_and_default(name).1.is_none()).count() > 1)
 }
 
 fn header_cells(text: &[u8], separator: u8, is_name: impl Fn(&[u8]) -> bool) -> Option<Vec<&[u8]>> {

@@ -1,7 +1,5 @@
 //! Names that count up, as in `Eth1/4..24`.
 
-use bstr::ByteSlice;
-
 /// The most rows that one range or repeat stands for.
 pub const MAX_ROWS: usize = 4096;
 
@@ -9,13 +7,20 @@ pub const MAX_ROWS: usize = 4096;
 fn numbered(name: &[u8]) -> Option<(&[u8], u32)> {
     let (stem, digits) = name.split_at(name.len() - name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count());
     let is_plain = (1..=9).contains(&digits.len()) && (digits[0] != b'0' || digits.len() == 1);
-    let is_address = || stem.iter().filter(|byte| b".:".contains(byte)).count() > 1 || stem.find_iter("-").count() > 1;
+    let is_address = || {
+        stem.iter().filter(|byte| matches!(byte, b'.' | b':')).count() > 1
+            || stem.iter().filter(|&&byte| byte == b'-').count() > 1
+    };
     (is_plain && !is_address())
         .then(|| (stem, digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
 }
 
 /// The number that ends `next`, if `next` is the name after `name`.
+#[inline]
 pub fn successor<'a>(name: &[u8], next: &'a [u8]) -> Option<&'a [u8]> {
+    if !matches!((name.last()?, next.last()?), (b'9', b'0')) && name.last()?.wrapping_add(1) != *next.last()? {
+        return None;
+    }
     let ((stem, number), (next_stem, next_number)) = (numbered(name)?, numbered(next)?);
     (stem == next_stem && next_number == number + 1 && super::cells::is_bare(name)).then(|| &next[stem.len()..])
 }

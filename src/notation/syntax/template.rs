@@ -30,6 +30,8 @@ pub struct Part {
     pub line: usize,
     pub phrase: Phrase,
     pub shape: u64,
+    /// Where each slot stands in the phrase, and its index from zero.
+    slots: Vec<(usize, usize)>,
 }
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ impl Template {
             line,
             shape: shape(phrase),
             phrase: phrase.clone(),
+            slots: slots(&text[phrase.span.range()]).collect(),
         }));
         self.lines.push(Line { depth, text, fenced, phrases: first..self.parts.len(), atoms: split.atoms });
     }
@@ -93,10 +96,21 @@ impl Template {
         for part in self.lines[line].phrases.clone() {
             match stated(part) {
                 Some(phrase) => out.extend_from_slice(phrase),
-                None => fill(self.part_text(part), values, out),
+                None => self.fill_part(part, values, out),
             }
             out.extend_from_slice(self.after_part(part));
         }
+    }
+
+    /// Appends phrase `part` with its slots filled.
+    pub fn fill_part(&self, part: usize, values: &[impl AsRef<[u8]>], out: &mut Vec<u8>) {
+        let (text, start, mut copied) = (self.part_text(part), out.len(), 0);
+        for &(at, slot) in &self.parts[part].slots {
+            out.extend_from_slice(&text[copied..at]);
+            copied = at + 2;
+            push_value(values.get(slot).map_or(b"", AsRef::as_ref), &text[copied..], start, out);
+        }
+        out.extend_from_slice(&text[copied..]);
     }
 
     pub fn past_part(&self, part: usize) -> Cursor {
@@ -185,18 +199,8 @@ pub fn slots(text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
     })
 }
 
-/// Appends `text` with its slots filled.
-pub fn fill(text: &[u8], values: &[impl AsRef<[u8]>], out: &mut Vec<u8>) {
-    let (start, mut copied) = (out.len(), 0);
-    for (at, slot) in slots(text) {
-        out.extend_from_slice(&text[copied..at]);
-        copied = at + 2;
-        push_value(values.get(slot).map_or(b"", AsRef::as_ref), &text[copied..], start, out);
-    }
-    out.extend_from_slice(&text[copied..]);
-}
-
 /// Appends `value` to the line that starts at `start`, spaced as it would have been squeezed.
+#[inline]
 pub fn push_value(value: &[u8], after: &[u8], start: usize, out: &mut Vec<u8>) {
     if let Some(before) = out[start..].strip_suffix(b" ")
         && (sits_tight(before, value) || value.is_empty() && matches!(after.first(), None | Some(b' ' | b',')))

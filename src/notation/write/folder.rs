@@ -14,6 +14,8 @@ use crate::tokens;
 const EFFORT_PER_LINE: usize = 24;
 
 const FEW_LINES: usize = 12;
+/// From this many records on, a sample shows whether a group has a rival.
+const LONG_RUN: usize = 48;
 
 pub struct Folder<'a> {
     pub document: &'a Document,
@@ -70,13 +72,27 @@ impl<'a> Folder<'a> {
         let good_enough = match records.len() {
             ..FEW_LINES if is_a_line_each => usize::MAX,
             ..4 => 0,
+            LONG_RUN.. => self.cost_apart(run, records.clone(), shift) * 9 / 10,
             _ => self.plain_cost(lines) * 2 / 5,
         };
         let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);
-        page.cheaper(self, as_group, good_enough, |folder, page| match is_a_line_each {
-            true => folder.write_plain(lines, shift, page),
-            false => records.for_each(|record| folder.fold(run.record(record), shift, page)),
-        });
+        page.cheaper(self, as_group, good_enough, |folder, page| folder.write_apart(run, records, shift, page));
+    }
+
+    /// Writes `records` as no group.
+    fn write_apart(&mut self, run: &Run, records: Range<usize>, shift: isize, page: &mut Page) {
+        match run.lines_of(records.clone()) {
+            lines if lines.len() == records.len() => self.write_plain(lines, shift, page),
+            _ => records.for_each(|record| self.fold(run.record(record), shift, page)),
+        }
+    }
+
+    /// What that would cost, to judge from a sample in the middle.
+    fn cost_apart(&mut self, run: &Run, records: Range<usize>, shift: isize) -> usize {
+        let (start, count) = (records.start + records.len() / 2, records.len().isqrt() + LONG_RUN / 8);
+        let mut sample = Page::default();
+        self.write_apart(run, start..start + count, shift, &mut sample);
+        tokens::estimate(&sample.bytes) * run.span_of(records).len() / run.span_of(start..start + count).len()
     }
 
     /// The cost of `lines` with nothing folded, from a sample if they are many.

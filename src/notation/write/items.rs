@@ -51,6 +51,7 @@ pub struct Item {
     pub label_debut: u32,
 }
 
+#[derive(Default)]
 pub struct Text<'a> {
     pub bytes: Cow<'a, [u8]>,
     atoms: Span,
@@ -63,7 +64,6 @@ pub struct Text<'a> {
     needs_escape: bool,
 }
 
-#[derive(Default)]
 pub struct Items<'a> {
     pub list: Vec<Item>,
     texts: Vec<Text<'a>>,
@@ -72,7 +72,14 @@ pub struct Items<'a> {
 
 impl<'a> Items<'a> {
     pub fn of(document: &'a Document) -> Items<'a> {
-        let mut builder = Builder { items: Items::default(), ids: HashMap::new(), table_depth: None };
+        let count = document.lines.iter().filter(|line| line.kind != Kind::Row).count();
+        let items = Items {
+            list: Vec::with_capacity(count),
+            texts: Vec::with_capacity(count),
+            atoms: Vec::with_capacity(document.size() / 6),
+        };
+        let texts = document.lines.iter().filter(|line| line.kind == Kind::Text).count();
+        let mut builder = Builder { items, ids: HashMap::with_capacity(texts), table_depth: None };
         let recurring = recurring_headers(document);
         let mut at = 0;
         while at < document.lines.len() {
@@ -129,16 +136,24 @@ impl<'a> Builder<'a> {
         let bytes = document.text(line);
         let indent = bytes.iter().take(usize::from(u16::MAX - line.depth)).take_while(|&&byte| byte == b' ').count();
         let bytes = &bytes[indent..];
+        if line.kind != Kind::Text {
+            let is_escaped = line.kind != Kind::Note && markers::needs_escape(bytes);
+            let bytes =
+                if is_escaped { Cow::Owned([&[markers::ESCAPE], bytes].concat()) } else { Cow::Borrowed(bytes) };
+            // Nothing is compared with a barrier, so its words are never needed.
+            self.items.texts.push(Text { bytes, ..Text::default() });
+            self.push(document, at, line.depth + indent as u16, Role::Barrier, self.items.texts.len() as u32 - 1);
+            return 1;
+        }
         let mut text = self.intern(Cow::Borrowed(bytes));
-        let is_escaped = line.kind != Kind::Note && self.items.text(text).needs_escape;
+        let is_escaped = self.items.text(text).needs_escape;
         if is_escaped {
             text = self.intern(Cow::Owned([&[markers::ESCAPE], bytes].concat()));
         }
-        let role = match line.kind {
-            Kind::Text if bytes.is_empty() => Role::Barrier,
-            Kind::Text if is_escaped || line.aligned => Role::Rigid,
-            Kind::Text => Role::Text,
-            _ => Role::Barrier,
+        let role = match bytes {
+            [] => Role::Barrier,
+            _ if is_escaped || line.aligned => Role::Rigid,
+            _ => Role::Text,
         };
         self.push(document, at, line.depth + indent as u16, role, text);
         1
@@ -237,7 +252,9 @@ pub fn link(items: &mut [Item]) {
                 .map(|next| next - at as u32)
                 .filter(|&it| it < past_children + later_siblings)
         };
-        (item.to_same_shape, item.to_same_label) = (distance(item.shape), distance(item.label));
+        if item.role != Role::Barrier {
+            (item.to_same_shape, item.to_same_label) = (distance(item.shape), distance(item.label));
+        }
         item.label_debut = item.line;
     }
     for at in 0..items.len() {

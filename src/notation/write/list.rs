@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::notation::syntax::atoms::{is_closed, is_label};
 use crate::notation::syntax::{cells, list, markers, range};
+use crate::scan::{self, any, count_pairs, digits, has_pair, one_of};
 use crate::tokens;
 
 /// A list is kept short enough to take in at a glance.
@@ -167,7 +168,7 @@ struct Facts {
 
 impl Facts {
     fn of(line: &[u8]) -> Facts {
-        let can_join = line.len() < MAX_BYTES && memchr::memchr3(b'{', b'}', b';', line).is_none();
+        let can_join = line.len() < MAX_BYTES && !any(line, one_of(b"{};"));
         let bytes = line.len();
         Facts {
             can_join,
@@ -192,7 +193,7 @@ impl Facts {
 }
 
 fn count_spaces(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte == b' ').count()
+    scan::count(text, one_of(b" "))
 }
 
 /// The stretch as one list, or as single lines if an item would start or end with a space.
@@ -235,9 +236,5 @@ fn shared(text: &[u8]) -> Shared {
 
 /// Whether `text` is several phrases, or a row of values. Either needs a line of its own.
 fn is_compound(text: &[u8]) -> bool {
-    let mut numbers = 0;
-    text.windows(2).any(|pair| {
-        numbers += usize::from(pair[0] == b' ' && pair[1].is_ascii_digit());
-        matches!(pair, b", " | b"  ") || numbers > 2
-    })
+    has_pair(text, one_of(b", "), one_of(b" ")) || count_pairs(text, one_of(b" "), digits) > 2
 }

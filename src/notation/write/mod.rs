@@ -16,10 +16,32 @@ use crate::document::Document;
 
 /// `documents`, folded, with nothing to follow them.
 pub fn encode<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Vec<u8> {
-    let (mut encoder, mut text) = (Encoder::default(), Vec::new());
-    documents.into_iter().for_each(|document| encoder.encode(document, &mut text));
-    encoder.close(b"", &mut text);
+    let Folded { mut text, open } = Folded::of_all(documents);
+    Encoder { open }.close(b"", &mut text);
     text
+}
+
+/// Documents folded with no knowledge of what comes before them, so that any thread can do it.
+#[derive(Default)]
+pub struct Folded {
+    pub text: Vec<u8>,
+    open: Option<Open>,
+}
+
+impl Folded {
+    fn of(document: &Document) -> Folded {
+        let (items, mut page) = (Items::of(document), Page::default());
+        Folder::new(document, &items).fold(&items.list, 0, &mut page);
+        Folded { text: page.bytes, open: page.open }
+    }
+
+    pub fn of_all<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Folded {
+        let mut documents = documents.into_iter();
+        let Folded { mut text, open } = documents.next().map(Folded::of).unwrap_or_default();
+        let mut encoder = Encoder { open };
+        documents.for_each(|document| encoder.encode(document, &mut text));
+        Folded { text, open: encoder.open }
+    }
 }
 
 /// Writes documents one after another, carrying an open table or group across them.
@@ -31,10 +53,23 @@ pub struct Encoder {
 impl Encoder {
     /// Appends `document`, folded, to `out`.
     pub fn encode(&mut self, document: &Document, out: &mut Vec<u8>) {
-        let mut page = Page::continuing(std::mem::take(out), self.open.take());
-        let items = Items::of(document);
-        Folder::new(document, &items).fold(&items.list, 0, &mut page);
-        (*out, self.open) = page.into_parts();
+        let folded = Folded::of(document);
+        let has_gap = document.lines.first().is_some_and(|first| first.after_gap) && !folded.text.is_empty();
+        out.extend((has_gap && self.open.is_none() && !out.is_empty()).then_some(b'\n'));
+        self.append(&folded, out);
+    }
+
+    /// Appends `folded`, less a header that is still open. Returns how much of its end went unchanged.
+    pub fn append(&mut self, folded: &Folded, out: &mut Vec<u8>) -> usize {
+        let mut text = &folded.text[..];
+        if text.is_empty() {
+            return 0;
+        }
+        if let Some(open) = std::mem::replace(&mut self.open, folded.open.clone()) {
+            text = open.lead_into(text, out);
+        }
+        out.extend_from_slice(text);
+        text.len()
     }
 
     /// The most that [`Encoder::close`] would write.

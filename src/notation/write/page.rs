@@ -26,6 +26,22 @@ impl Open {
         }
         out.push(b'\n');
     }
+
+    /// Writes what must stand between the last row and `text`, and returns the rest of `text`. If that
+    /// opens with the same header, its rows just go on.
+    pub fn lead_into<'t>(&self, text: &'t [u8], out: &mut Vec<u8>) -> &'t [u8] {
+        let (indent, line) = text.split_at(text.iter().take_while(|&&byte| byte == b' ').count());
+        let header = if self.kind == OpenKind::Group { Some(line) } else { line.strip_prefix(markers::CONTINUED) };
+        let rows = header.and_then(|header| header.strip_prefix(&self.header[..])?.strip_prefix(b"\n"));
+        let Some(rows) = rows.filter(|_| indent.len() == self.depth) else {
+            self.close(indent.len() > self.depth, out);
+            return text;
+        };
+        if self.kind == (OpenKind::Table { has_constants: true }) && rows.get(self.depth) != Some(&b'[') {
+            out.extend([indent, markers::ALL_COLUMNS, b"\n"].concat());
+        }
+        rows
+    }
 }
 
 #[derive(Default)]
@@ -43,17 +59,9 @@ pub struct Mark {
 }
 
 impl Page {
-    pub fn continuing(bytes: Vec<u8>, open: Option<Open>) -> Page {
-        Page { start: if bytes.is_empty() { 0 } else { usize::MAX }, bytes, open }
-    }
-
     /// No blank line is wanted before the next line.
     pub fn start_afresh(&mut self) {
         self.start = self.bytes.len();
-    }
-
-    pub fn into_parts(self) -> (Vec<u8>, Option<Open>) {
-        (self.bytes, self.open)
     }
 
     /// Starts a line that is no row of what is open.

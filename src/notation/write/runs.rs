@@ -60,22 +60,23 @@ pub fn split(grid: &impl Grid, overhead: i64) -> Vec<Range<usize>> {
 }
 
 /// The value that more than half of `values` have, if any does, and else any of them; with its count.
-pub fn leading<T: Copy + PartialEq>(values: impl Iterator<Item = T> + Clone) -> Option<(T, usize)> {
+pub fn leading<T: Copy>(values: impl Iterator<Item = T> + Clone, same: impl Fn(T, T) -> bool) -> Option<(T, usize)> {
     let (mut leader, mut lead) = (None, 0);
     for value in values.clone() {
         match lead {
             0 => (leader, lead) = (Some(value), 1),
-            _ if leader == Some(value) => lead += 1,
+            _ if leader.is_some_and(|leader| same(leader, value)) => lead += 1,
             _ => lead -= 1,
         }
     }
-    leader.map(|leader| (leader, values.filter(|&value| value == leader).count()))
+    leader.map(|leader| (leader, values.filter(|&value| same(value, leader)).count()))
 }
 
 /// A port's or neighbour's state stays on its own line, however many share it.
 pub fn is_state(value: &[u8]) -> bool {
     const STATES: [&[u8]; 5] = [b"up", b"down", b"connected", b"notconnect", b"err-disabled"];
-    value.len() <= 32
+    (2..=32).contains(&value.len())
+        && value.iter().any(|byte| matches!(byte | 0x20, b'p' | b'n' | b's'))
         && value
             .split(|byte| b" */".contains(byte))
             .any(|word| STATES.iter().any(|state| word.eq_ignore_ascii_case(state)))

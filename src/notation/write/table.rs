@@ -7,6 +7,7 @@ use super::runs::{self, Grid, Worth};
 use crate::document::{Document, Line};
 use crate::notation::syntax::cells::{self, Style, Tally};
 use crate::notation::syntax::{markers, range};
+use crate::scan::same;
 use crate::tokens;
 
 /// The brackets and the line end of a bracket line, and a little to keep the rows together.
@@ -159,13 +160,14 @@ impl<'a> Table<'a> {
         table
     }
 
+    #[inline]
     fn cell(&self, entry: usize, column: usize) -> &'a [u8] {
         self.document.cell(self.entries[entry].row, column)
     }
 
     fn default_for(&self, column: usize) -> Option<&'a [u8]> {
         let count = self.entries.len();
-        let (value, agreeing) = runs::leading((0..count).map(|entry| self.cell(entry, column)))?;
+        let (value, agreeing) = runs::leading((0..count).map(|entry| self.cell(entry, column)), same)?;
         let exceptions = (count - agreeing) as i64;
         let (Worth { each, .. }, name_cost) = (self.worth_of(value, column), self.columns[column].name_cost);
         let saved = each * agreeing as i64 - rough_cost(value) - 1 - exceptions * (name_cost + 1);
@@ -218,7 +220,8 @@ impl<'a> Table<'a> {
         let (mut saved, mut left) = (0, self.columns.iter().filter(|column| column.default.is_none()).count());
         let constants = self.columns.iter().enumerate().rev().map(|(index, column)| {
             let value = self.cell(stretch.start, index);
-            let is_constant = column.default.is_none() && stretch.clone().all(|entry| self.cell(entry, index) == value);
+            let is_constant =
+                column.default.is_none() && stretch.clone().all(|entry| same(self.cell(entry, index), value));
             let saving = if is_constant && left > 1 {
                 self.worth_in_bracket(value, index).over(stretch.len()).max(0)
             } else {
@@ -259,7 +262,7 @@ impl<'a> Table<'a> {
             let out = &mut page.bytes;
             cells::write(cells_of(entry), style, self.entries[entry].last_number, out);
             for (column, constant) in constants.iter().enumerate() {
-                if constant.is_some_and(|constant| constant != self.cell(entry, column)) {
+                if constant.is_some_and(|constant| !same(constant, self.cell(entry, column))) {
                     out.extend_from_slice(b"; ");
                     write_assignment(self.columns[column].name, self.cell(entry, column), out);
                 }
@@ -279,7 +282,7 @@ impl Grid for Table<'_> {
     }
 
     fn repeats(&self, row: usize, column: usize) -> bool {
-        self.columns[column].default.is_none() && self.cell(row, column) == self.cell(row + 1, column)
+        self.columns[column].default.is_none() && same(self.cell(row, column), self.cell(row + 1, column))
     }
 
     fn worth(&self, row: usize, column: usize) -> Worth {
@@ -306,12 +309,12 @@ fn entries<'a>(document: &'a Document, rows: &'a [Line]) -> Vec<Entry<'a>> {
     for (index, row) in rows.iter().enumerate() {
         let counts_on = index.checked_sub(1).map(|previous| &rows[previous]).and_then(|previous| {
             let rest_is_same =
-                document.cells(previous).zip(document.cells(row)).skip(1).all(|(above, cell)| above == cell);
+                || document.cells(previous).zip(document.cells(row)).skip(1).all(|(above, cell)| same(above, cell));
             let has_room = || {
                 length < range::MAX_ROWS
                     && length * document.cells(row).map(|cell| cell.len() + 1).sum::<usize>() < MAX_RANGE_BYTES
             };
-            range::successor(document.cell(previous, 0), document.cell(row, 0)).filter(|_| rest_is_same && has_room())
+            range::successor(document.cell(previous, 0), document.cell(row, 0)).filter(|_| rest_is_same() && has_room())
         });
         match entries.last_mut().filter(|_| counts_on.is_some()) {
             Some(entry) => (entry.last_number, length) = (counts_on, length + 1),

@@ -1,7 +1,7 @@
 //! Recognises a table's header lines.
 
 use crate::document::Span;
-use crate::scan::{word_spans, words};
+use crate::scan::{Runs, digits, has_pair, one_of, word_spans, words};
 use crate::structure::source::{SourceLine, has_number};
 
 /// The most lines that one header may wrap over.
@@ -16,7 +16,12 @@ pub fn height(lines: &[SourceLine]) -> Option<usize> {
         return None;
     }
     // Wrapped lines are reordered into columns, so they must be free of anything like a value.
-    let can_wrap = |line: &SourceLine| !line.text.contains(&b':') && !has_number(line.text) && could_name_columns(line);
+    let has_value = |text: &[u8]| {
+        // `Version - N/A` and `U -> unresolved` are labels with values too.
+        let is_labelled = words(text).skip(1).take(3).any(|word| matches!(word, b"-" | b"->" | b"=>"));
+        text.contains(&b':') || has_number(text) || is_labelled
+    };
+    let can_wrap = |line: &SourceLine| !has_value(line.text) && could_name_columns(line);
     let below = lines[1..].iter().take(MAX_LINES - 1).take_while(|line| !line.after_gap() && can_wrap(line));
     let wrapped = &lines[..1 + if can_wrap(top) { below.count() } else { 0 }];
     if let Some(last) = wrapped.iter().position(is_ruled) {
@@ -33,6 +38,9 @@ pub fn height(lines: &[SourceLine]) -> Option<usize> {
 
 /// Whether the words read as names, with no values or labelled values among them.
 pub fn could_name_columns(line: &SourceLine) -> bool {
+    if has_pair(line.text, digits, one_of(b".:")) || has_pair(line.text, one_of(b":,"), one_of(b" ")) {
+        return false;
+    }
     let (mut names, mut numbered) = (0, 0);
     for word in words(line.text) {
         if word.ends_with(b":") || word.ends_with(b",") || word == b"=" {
@@ -96,9 +104,7 @@ pub fn headings(lines: &[SourceLine]) -> Option<Vec<Heading>> {
 
 /// The words of a header line, without the bars of a box.
 pub fn name_spans(text: &[u8]) -> impl Iterator<Item = Span> {
-    crate::scan::Runs::new(text, |bytes| {
-        bytes.simd_eq(wide::u8x16::splat(b' ')) | bytes.simd_eq(wide::u8x16::splat(b'|'))
-    })
+    Runs::new(text, one_of(b" |"))
 }
 
 /// One heading for each stretch of a broken rule, if the rule and the words agree.

@@ -13,6 +13,7 @@ use super::squeeze;
 use crate::document::{Document, Kind, Span};
 use crate::reduce::health::is_device_error;
 use crate::report::{Dropped, note};
+use crate::scan::has_gap;
 
 /// How many rows are read to place the columns.
 const SAMPLE_ROWS: usize = 48;
@@ -91,8 +92,11 @@ impl Table {
         let mut columns = self.layout.columns.iter().enumerate();
         let cells = |index| trial.lines.iter().map(|row| trial.cell(row, index)).collect::<Vec<_>>();
         let has_digit = |text: &[u8]| text.iter().any(u8::is_ascii_digit);
+        let has_columns = |line: &SourceLine| line.cells().len() > 2;
         is_ruled
             || self.layout.columns.len() > 2
+                // Labels with values can line up word for word by chance.
+                && (has_columns(&SourceLine::new(&self.header[0])) || !self.layout.bars.is_empty() || body.iter().any(has_columns))
                 && columns.clone().all(|(index, column)| !cells(index).contains(&&column.name[..]))
                 && columns.any(|(index, column)| {
                     !has_digit(&column.name)
@@ -189,7 +193,7 @@ impl Table {
         }
         document.push_written_cells(Kind::Row, self.depth, spans.len(), |column, out| {
             let cell = long_name.filter(|_| column == 0).unwrap_or(&line.text[spans[column].range()]);
-            if cell.contains(&b' ') {
+            if has_gap(cell) {
                 squeeze::cell(cell, out)
             } else {
                 out.extend_from_slice(cell)

@@ -8,6 +8,7 @@ use std::ops::Range;
 use crate::notation::syntax::atoms::{self, Atom, Phrase, is_closed};
 use crate::notation::write::items::Items;
 use crate::notation::write::runs::{is_state, leading};
+use crate::scan::same;
 use crate::tokens;
 
 /// How far into a phrase a shared word is sought.
@@ -118,7 +119,7 @@ impl<'a> Variation<'a> {
         }
         let phrases_of = |record: usize| &phrases[bounds[record]..bounds[record + 1]];
         let counts = (0..lines.len()).map(|record| phrases_of(record).len()).filter(|&count| count > 0);
-        let (count, agreeing) = leading(counts.clone()).unwrap_or_default();
+        let (count, agreeing) = leading(counts.clone(), |a, b| a == b).unwrap_or_default();
         if !sets_the_form(agreeing, counts.count(), rank) {
             return self.add_phrase(lines, rank);
         }
@@ -140,7 +141,7 @@ impl<'a> Variation<'a> {
     fn add_phrase(&mut self, samples: &Samples<'a>, rank: Rank) {
         let layouts: Vec<_> =
             samples.iter().map(|sample| sample.map(|sample| (sample.layout(), sample.atoms.len()))).collect();
-        let (layout, agreeing) = leading(layouts.iter().flatten().copied()).unwrap_or_default();
+        let (layout, agreeing) = leading(layouts.iter().flatten().copied(), |a, b| a == b).unwrap_or_default();
         if sets_the_form(agreeing, layouts.iter().flatten().count(), rank) {
             let congruent = samples.iter().zip(&layouts).map(|(sample, own)| sample.filter(|_| *own == Some(layout)));
             self.add_atoms(&congruent.collect::<Vec<_>>(), 0..layout.1, rank);
@@ -194,7 +195,7 @@ impl<'a> Variation<'a> {
     }
 
     fn add_field(&mut self, values: Vec<Option<&'a [u8]>>, phrase: &[u8], value: &[u8]) {
-        let usual = leading(values.iter().flatten().copied()).unwrap_or_default();
+        let usual = leading(values.iter().flatten().copied(), same).unwrap_or_default();
         let label_cost = tokens::estimate(phrase).saturating_sub(tokens::estimate(value));
         self.fields.push(Field { at: self.common.len(), values, usual, label_cost });
     }
@@ -266,7 +267,7 @@ fn shared_start(samples: &Samples, model: &Sample, most: usize) -> (usize, usize
     let all = |test: &dyn Fn(&Sample) -> bool| samples.iter().flatten().all(test);
     let is_same = |index: usize| all(&|sample| sample.atoms[index].hash == model.atoms[index].hash);
     let pairs_up = |index: &usize| {
-        all(&|sample| sample.punctuation(*index) == model.punctuation(*index))
+        all(&|sample| same(sample.punctuation(*index), model.punctuation(*index)))
             && (is_same(*index) || *index == 0 || all(&|sample| sample.atoms[*index].is_value))
     };
     let cuts = (1..=(0..most).take_while(pairs_up).count()).rev().filter(|&count| is_same(count - 1)).map(|count| {

@@ -12,6 +12,7 @@ use crate::notation::write::items::{Item, Role, link};
 use crate::notation::write::list;
 use crate::notation::write::page::{Open, OpenKind, Page};
 use crate::notation::write::table::MAX_RANGE_BYTES;
+use crate::scan::same;
 use crate::tokens;
 
 /// What a group must save besides for each line that a row takes out of the template or adds to it.
@@ -258,8 +259,8 @@ impl Rows<'_> {
         let mut at = records.start;
         while at < records.end {
             let is_like = |next: &usize| {
-                plan.cells(at).zip(plan.cells(*next)).skip(1).all(|(a, b)| a == b)
-                    && self.items(at) == self.items(*next)
+                plan.cells(at).zip(plan.cells(*next)).skip(1).all(|(a, b)| same(a, b))
+                    && same(self.items(at), self.items(*next))
                     && own(at).is_empty()
                     && own(*next).is_empty()
                     && (next - at)
@@ -267,9 +268,10 @@ impl Rows<'_> {
                         * (1 + (self.items(at).len() + plan.cells(at).map(<[u8]>::len).sum::<usize>()) / 8)
                         < MAX_RANGE_BYTES
             };
-            let like = || (at + 1..records.end.min(at + range::MAX_ROWS)).take_while(is_like);
-            let counted = like().map_while(|next| range::successor(name(next - 1), name(next))).enumerate().last();
-            let copies = 1 + like().take_while(|&next| name(next) == name(at)).count();
+            let following = || at + 1..records.end.min(at + range::MAX_ROWS);
+            let counts_on = |next: usize| range::successor(name(next - 1), name(next)).filter(|_| is_like(&next));
+            let counted = following().map_while(counts_on).enumerate().last();
+            let copies = 1 + following().take_while(|next| same(name(*next), name(at)) && is_like(next)).count();
             out.resize(out.len() + depth, b' ');
             cells::write(plan.cells(at), style, counted.map(|(_, last_number)| last_number), out);
             out.extend_from_slice(self.items(at));

@@ -87,7 +87,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The values that `record`, counted from the plan's first, gives by position.
-    pub fn cells(&self, record: usize) -> impl ExactSizeIterator<Item = &'a [u8]> + Clone {
+    pub fn cells(&self, record: usize) -> impl ExactSizeIterator<Item = &'a [u8]> + DoubleEndedIterator + Clone {
         self.slots
             .iter()
             .map(move |&(line, field)| self.common[line].variation.fields[field].values[record].unwrap_or_default())

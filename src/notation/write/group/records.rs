@@ -121,7 +121,10 @@ pub fn find<'l>(folder: &mut Folder, lines: &'l [Item], at: usize) -> Found<'l> 
         }
     }
     match best {
-        Some(run) => true_start(&run, starts_afresh).map_or(Found::Run(run), |start| Found::NotBefore(at + start)),
+        Some(run) => {
+            let start = true_start(&run, starts_afresh).or_else(|| indented_start(folder, &run));
+            start.map_or(Found::Run(run), |start| Found::NotBefore(at + start))
+        }
         None => Found::NotBefore(at + 1),
     }
 }
@@ -276,4 +279,18 @@ fn true_start(run: &Run, starts_afresh: bool) -> Option<usize> {
     let only_the_last_record_lacks_it = run.outline.places[last_place as usize].count + 1 == run.len()
         && !run.placed[run.span_of(run.len() - 1..run.len())].contains(&last_place);
     first_gap.or(only_the_last_record_lacks_it.then_some(last_line)).filter(|_| !starts_afresh && !heads_have_gaps)
+}
+
+/// The same where records start with an indented line: it stands apart from the line above it, which
+/// is no title, and the record before the run had one too.
+fn indented_start(folder: &Folder, run: &Run) -> Option<usize> {
+    let (first, items) = (run.record(0), folder.items);
+    let stands_apart = |&at: &usize| {
+        first[at].past_children > 1 && first[at + 1].after_gap && !items.bytes(&first[at]).ends_with(b":")
+    };
+    let start = top_level(first).skip(1).find(stands_apart)? + 1;
+    let earlier = &items.list[..items.list.partition_point(|line| line.line < first[0].line)];
+    // Unless it came alone, it was the end of a record like these.
+    let mut recent = earlier.iter().rev().take(2 * first.len()).take_while(|line| line.label != first[0].label);
+    recent.any(|line| line.label == first[start].label).then_some(start)
 }

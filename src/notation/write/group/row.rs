@@ -6,8 +6,9 @@ use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use crate::notation::syntax::atoms::{self, Atom, Split};
-use crate::notation::syntax::template::{self, Cursor, Template};
-use crate::notation::syntax::{cells, markers};
+use crate::notation::syntax::template::{Cursor, Template};
+use crate::notation::syntax::{cells, list, markers};
+use crate::scan::{any, has_pair, one_of, same};
 
 /// A line's name has this many words if it has no label, or more if it needs them to be unique.
 const NAME_WORDS: usize = 3;
@@ -148,9 +149,9 @@ impl<'r> Row<'r> {
         self.line = split;
     }
 
-    fn fills_to(&mut self, pattern: &[u8], cells: &[&[u8]], text: &[u8]) -> bool {
+    fn fills_to(&mut self, part: usize, cells: &[&[u8]], text: &[u8]) -> bool {
         self.filled.clear();
-        template::fill(pattern, cells, &mut self.filled);
+        self.template.fill_part(part, cells, &mut self.filled);
         self.filled == text
     }
 
@@ -161,12 +162,12 @@ impl<'r> Row<'r> {
         let phrase = |part: usize| &text[split.phrases[part - parts.start].span.range()];
         let pauses = split.phrases.windows(2).map(|pair| &text[pair[0].span.end as usize..pair[1].span.start as usize]);
         if parts.len() != split.phrases.len()
-            || parts.clone().zip(pauses).any(|(part, pause)| template.after_part(part) != pause)
+            || parts.clone().zip(pauses).any(|(part, pause)| !same(template.after_part(part), pause))
         {
             return None;
         }
         for part in parts.clone() {
-            if !self.fills_to(template.part_text(part), cells, phrase(part)) {
+            if !self.fills_to(part, cells, phrase(part)) {
                 let first =
                     (part > parts.start && self.cursor.part <= parts.start).then(|| (parts.start, phrase(parts.start)));
                 self.state_phrase(part, phrase(part), first)?;
@@ -295,13 +296,13 @@ impl<'r> Row<'r> {
 
 /// Appends an item's text, in quotes if a reader could take part of it for the row's own syntax.
 fn write_text(text: &[u8], out: &mut Vec<u8>) {
-    let has_syntax = || text.contains(&b';') || text.find_iter("\"").count() % 2 == 1 || text.contains_str(" >");
+    let has_syntax = || text.contains(&b';') || list::ends_in_quotes(text) || text.contains_str(" >");
     let is_risky = matches!(text.first(), None | Some(b'"' | b'+' | b'<' | b'>' | b' '))
         || text.starts_with(b"lacks")
         || text.starts_with(b"only")
         || text.ends_with(b" ")
         || text.ends_with(b"]") && text.contains_str("[x")
-        || memchr::memchr3(b';', b'"', b'>', text).is_some() && has_syntax()
-        || text.windows(7).any(|word| word == b"instead");
+        || any(text, one_of(b";\">")) && has_syntax()
+        || has_pair(text, one_of(b"a"), one_of(b"d")) && text.windows(7).any(|word| word == b"instead");
     if is_risky { cells::write_quoted(text, out) } else { out.extend_from_slice(text) }
 }

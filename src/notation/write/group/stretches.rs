@@ -8,6 +8,7 @@ use super::records::Run;
 use crate::notation::syntax::atoms::{Atom, mix};
 use crate::notation::write::items::Items;
 use crate::notation::write::runs::{self, Grid, Worth, is_state};
+use crate::scan::same;
 use crate::tokens;
 
 /// What a row pays to say that it lacks a line.
@@ -83,7 +84,10 @@ impl Grid for Costs<'_> {
 
     fn repeats(&self, row: usize, column: usize) -> bool {
         match self.fields.get(column) {
-            Some((field, _)) => field.values[row] == field.values[row + 1],
+            Some((field, _)) => match (field.values[row], field.values[row + 1]) {
+                (Some(value), Some(next)) => same(value, next),
+                (value, next) => value.is_none() && next.is_none(),
+            },
             None => {
                 self.outlines[row][column - self.fields.len()].0 == self.outlines[row + 1][column - self.fields.len()].0
             }
