@@ -314,16 +314,18 @@ impl<'a> Source<'a> {
     /// Takes in the values that follow the first, each on lines of its own.
     fn add_json_lines(&self, found: &mut Found<'a>) -> Result<(), Stop> {
         let mut more = Vec::new();
-        while found.length < PART_BYTES && matches!(self.bytes.get(found.length), Some(b'{' | b'[')) {
+        while found.length < PART_BYTES
+            && let Some(start) = next_mark(self.bytes, found.length).filter(|&at| matches!(self.bytes[at], b'{' | b'['))
+        {
             // A value that does not fit in the next part's worth starts a part of its own.
-            let near = &self.bytes[found.length..self.bytes.len().min(2 * PART_BYTES)];
+            let near = self.bytes.get(start..self.bytes.len().min(2 * PART_BYTES)).unwrap_or_default();
             let may_grow = self.sequel == Sequel::Coming && self.bytes.len() < 2 * PART_BYTES;
             let (value, length) = match json::value(near) {
                 Ok(next) => next,
                 Err(short @ Stop::Short(_)) if may_grow => return Err(short),
                 Err(_) => break,
             };
-            found.length = match self.line_end(found.length + length) {
+            found.length = match self.line_end(start + length) {
                 Err(Stop::Malformed(_)) => break,
                 end => end?,
             };

@@ -153,3 +153,12 @@ fn a_long_list_that_is_cut_off_loses_nothing() {
     let original = format!("[{}", routes().join(",\n"));
     assert_eq!(expand(&terse(&original)).replace('\n', ""), original.replace('\n', ""));
 }
+
+#[test]
+fn json_lines_may_be_indented() {
+    let lines = |indent: &str| {
+        (1..9).map(|n| format!("{indent}{}\n", json!({"peer": format!("192.0.2.{n}"), "up": true}))).collect::<String>()
+    };
+    assert!(terse(&lines("")).starts_with("[json lines"));
+    assert_eq!(terse(&lines("    ")), terse(&lines("")));
+}
