@@ -59,7 +59,13 @@ fn csv_finds_the_rows_within_wrappers() {
         Format::Csv,
         r#"{"count": 2, "ports": {"Et1": {"rx": {"errors": 0}, "vlans": [1, 2]}, "Et2": {"rx": {"errors": 7}}}}"#,
     );
-    assert_eq!(csv, "key,rx.errors,vlans,text\n,,,count: 2\nEt1,0,\"[1,2]\",\nEt2,7,,\n");
+    assert_eq!(csv, "key,rx.errors,vlans,path,text\n,,,,count: 2\nEt1,0,\"[1,2]\",ports,\nEt2,7,,ports,\n");
+}
+
+#[test]
+fn csv_keeps_the_keys_above_the_rows() {
+    let input = json!({"edge1": {"BLUE": [{"path": "64500"}, {"path": "64501"}]}});
+    assert_eq!(as_format(Format::Csv, &input.to_string()), "path,path 2\n64500,edge1.BLUE\n64501,edge1.BLUE\n");
 }
 
 #[test]

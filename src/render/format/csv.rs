@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::blocks::{Block, distinct};
 use crate::tree::Value;
@@ -11,6 +12,7 @@ const MAX_COLUMNS: usize = 1024;
 /// How many records show whether the keys of an object within them are data.
 const SAMPLE: usize = 64;
 const KEY_COLUMN: &str = "key";
+const PATH_COLUMN: &str = "path";
 const TEXT_COLUMN: &str = "text";
 
 type Cells<'v> = Vec<(Cow<'v, str>, Cow<'v, str>)>;
@@ -29,6 +31,8 @@ struct Sheet<'v> {
     columns: Vec<Cow<'v, str>>,
     by_name: HashMap<Cow<'v, str>, usize>,
     rows: Vec<Row<'v>>,
+    /// The keys that lead to each range of rows. They may be data, such as a host's or a VRF's name.
+    paths: Vec<(Range<usize>, String)>,
 }
 
 pub fn write(blocks: &[Block]) -> Result<Vec<u8>, String> {
@@ -56,7 +60,9 @@ impl<'v> Sheet<'v> {
     fn add_around(&mut self, records: &Value, value: &'v Value<'v>, path: &str) {
         if std::ptr::eq(records, value) {
             let items = value.items().iter().map(|item| (Vec::new(), Some(item)));
+            let first = self.rows.len();
             self.add_records(items.chain(keyed_records(&Vec::new(), value, "")).collect(), "");
+            self.paths.extend((!path.is_empty()).then(|| (first..self.rows.len(), path.to_owned())));
         } else if let [only] = value.items() {
             self.add_around(records, only, path);
         } else if value.members().is_empty() {
@@ -105,14 +111,22 @@ impl<'v> Sheet<'v> {
     }
 
     fn write(mut self) -> csv::Result<Vec<u8>> {
+        let path_column = self.columns.len();
+        if !self.paths.is_empty() {
+            self.columns.push(PATH_COLUMN.into());
+        }
         if self.rows.iter().any(|row| matches!(row, Row::Text(_))) {
             self.columns.push(TEXT_COLUMN.into());
         }
         let (mut writer, width) = (csv::Writer::from_writer(Vec::new()), self.columns.len());
         writer.write_record(distinct(self.columns).iter().map(|name| name.as_bytes()))?;
         let mut record = vec![""; width];
-        for row in &self.rows {
+        for (at, row) in self.rows.iter().enumerate() {
             record.fill("");
+            let path = self.paths.get(self.paths.partition_point(|(rows, _)| rows.end <= at));
+            if let Some((_, path)) = path.filter(|(rows, _)| rows.contains(&at)) {
+                record[path_column] = path;
+            }
             match row {
                 Row::Cells(cells) => cells.iter().for_each(|(column, cell)| record[*column] = cell),
                 Row::Text(text) => record[width - 1] = text,
