@@ -9,6 +9,7 @@ use imara_diff::{Algorithm, Diff, Token};
 
 use super::keys::Keys;
 use super::likeness::Likeness;
+use super::rules::RuleLists;
 use super::timers::Timers;
 use crate::document::Kind;
 use crate::outline::words::{self, hash, sort_of};
@@ -52,10 +53,16 @@ impl<'a> List<'a> {
     }
 
     /// The records that have a token, with each run in the order of the tokens.
-    fn sequence(&self, tokens: impl Iterator<Item = (u32, u32)>) -> (Vec<u32>, Vec<Token>) {
-        let mut items: Vec<_> = tokens.map(|(at, token)| (self.runs[at as usize], token, at)).collect();
+    /// Rules stay in their own order, after the rest of their run.
+    fn sequence(&self, tokens: impl Iterator<Item = (u32, u32)>, rules: &RuleLists) -> (Vec<u32>, Vec<Token>) {
+        let place = |at: u32, token: u32| match rules.of(self.records[at as usize]) {
+            Some(list) => (list as u32 | 1, at),
+            None => (0, token),
+        };
+        let mut items: Vec<_> =
+            tokens.map(|(at, token)| (self.runs[at as usize], place(at, token), at, token)).collect();
         items.sort();
-        items.into_iter().map(|(_, token, at)| (at, Token(token))).unzip()
+        items.into_iter().map(|(.., at, token)| (at, Token(token))).unzip()
     }
 
     /// Whether the record at `at` is a header, with rows of which none has a partner.
@@ -83,6 +90,7 @@ fn order_class(record: Record) -> Option<u64> {
 }
 
 pub fn align<'a>(records: [Vec<Record<'a>>; 2], timers: &[Timers; 2]) -> ([List<'a>; 2], Keys) {
+    let rules = RuleLists::find(&records);
     let [mut old, mut new] = records.map(List::new);
     let mut keys = Keys::default();
     for likeness in Likeness::ALL {
@@ -91,14 +99,14 @@ pub fn align<'a>(records: [Vec<Record<'a>>; 2], timers: &[Timers; 2]) -> ([List<
         }
         if old.partners.contains(&None) && new.partners.contains(&None) {
             let signatures = [old.signatures(likeness, &timers[0], &keys), new.signatures(likeness, &timers[1], &keys)];
-            pair(&mut old, &mut new, signatures);
+            pair(&mut old, &mut new, signatures, &rules);
         }
     }
     ([old, new], keys)
 }
 
 /// A token is the index of an old record: the partner, or the first with the same signature.
-fn pair(old: &mut List, new: &mut List, [old_signatures, new_signatures]: [Vec<(u32, u64)>; 2]) {
+fn pair(old: &mut List, new: &mut List, [old_signatures, new_signatures]: [Vec<(u32, u64)>; 2], rules: &RuleLists) {
     let firsts: HashMap<u64, u32> = old_signatures.iter().rev().map(|&(at, signature)| (signature, at)).collect();
     let token = |&(at, signature): &(u32, u64)| Some((at, *firsts.get(&signature)?));
     let candidates: Vec<_> = new_signatures.iter().filter_map(token).collect();
@@ -106,8 +114,8 @@ fn pair(old: &mut List, new: &mut List, [old_signatures, new_signatures]: [Vec<(
         return;
     }
     let old_tokens = old.pairs().map(|(at, _)| (at, at)).chain(old_signatures.iter().filter_map(token));
-    let (old_order, before) = old.sequence(old_tokens);
-    let (new_order, after) = new.sequence(new.pairs().chain(candidates));
+    let (old_order, before) = old.sequence(old_tokens, rules);
+    let (new_order, after) = new.sequence(new.pairs().chain(candidates), rules);
     let mut diff = Diff::default();
     diff.compute_with(Algorithm::Myers, &before, &after, old.records.len() as u32);
     old.partners.fill(None);

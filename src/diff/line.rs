@@ -121,11 +121,11 @@ fn changed_cell(name: &[u8], old: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     (old != new).then(|| [name, b" ", &old_and_new(old, new)].concat())
 }
 
-/// `old -> new`, and the step if both are counts.
+/// `old -> new`, and the step if they are different counts.
 fn old_and_new(old: &[u8], new: &[u8]) -> Vec<u8> {
     let [was, is] = [old, new].map(|value| if value.is_empty() { b"(none)" } else { value });
     let mut text = [was, b" -> ", is].concat();
-    if let Some((old, new)) = count(old).zip(count(new)) {
+    if let Some((old, new)) = count(old).zip(count(new)).filter(|(old, new)| old != new) {
         text.push_str(format!(" ({:+})", new - old));
     }
     text

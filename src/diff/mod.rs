@@ -8,6 +8,7 @@ mod keys;
 mod labels;
 mod likeness;
 mod line;
+mod rules;
 mod timers;
 mod vocabulary;
 mod volatile;

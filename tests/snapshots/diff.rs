@@ -316,3 +316,28 @@ fn a_capped_poll_keeps_the_fault_and_says_how_to_see_the_rest() {
     );
     assert!([first, second].iter().all(|output| nterse::count_tokens(output.as_bytes()) <= 300));
 }
+
+#[test]
+fn rules_keep_their_order_in_trees_and_tables() {
+    use serde_json::json;
+    for [first, second] in [
+        [json!({"action": "deny", "from": "198.51.100.7"}), json!({"action": "permit", "from": "any"})],
+        ["acl:DROP", "acl:ACCEPT"].map(|verdict| json!({"actions": {"config": {"forwarding-action": verdict}}})),
+        [json!({"name": "a", "then": {"discard": [null]}}), json!({"name": "b", "then": {"accept": [null]}})],
+    ] {
+        let old = json!({"name": "edge", "rules": [first, second]}).to_string();
+        assert!(diff(&old, &json!({"name": "edge", "rules": [second, first]}).to_string()).lines().count() > 1);
+        assert_eq!(diff(&old, &json!({"rules": [first, second], "name": "edge"}).to_string()).lines().count(), 1);
+
+        let [a, b] = ["in", "out"].map(|name| json!({"name": name, "rules": [first, second]}));
+        assert_eq!(diff(&json!([a, b]).to_string(), &json!([b, a]).to_string()).lines().count(), 1);
+    }
+    let rows = ["deny     198.51.100.7   22\n", "permit   192.0.2.0/24   22\n"];
+    let table = |a: usize, b: usize| format!("Action   Source         Port\n{}{}", rows[a], rows[b]);
+    assert_says(&diff(&table(0, 1), &table(1, 0)), [1, 0, 1, 1], &[]);
+}
+
+#[test]
+fn a_change_of_type_has_no_step() {
+    assert_says(&diff(r#"{"vlan": 20}"#, r#"{"vlan": "20"}"#), [0, 1, 0, 0], &["[20 -> '20']"]);
+}
