@@ -58,6 +58,8 @@ struct Loader {
     /// Opaque bytes stopped inside the last line.
     mid_line: bool,
     has_tree: bool,
+    /// The open tree has its host before it, as in `ok: [sw1] =>`, and so goes under that line.
+    has_lead: bool,
     /// The length and hash of the binary data, which has no lines.
     binary: (usize, u64),
 }
@@ -100,11 +102,14 @@ impl Loader {
         for (line, margin) in document.lines.iter().zip(margins) {
             // A number that is lined up on the right is indented, but not nested.
             let is_lined_up = line.aligned && words::split(document.text(line)).next().is_some_and(words::is_figure);
+            let is_lead = form == Form::Tree && line.kind == Kind::Exact && document.text(line).ends_with(b" =>");
             let depth = usize::from(margin.filter(|_| is_lined_up).unwrap_or(line.depth));
+            let depth = depth + usize::from(self.has_lead && !is_lead);
+            self.has_lead |= is_lead;
             match line.kind {
                 Kind::Header => self.header(document.cells(line).map(cell).collect(), depth),
-                Kind::Row => self.row(document, line),
-                Kind::Note => {}
+                Kind::Row => self.row(document, line, depth),
+                Kind::Note => self.has_lead &= !crate::tree::is_end_note(document.text(line)),
                 Kind::Exact if form == Form::Verbatim => self.configuration(document.text(line), depth),
                 _ if document.text(line).trim_ascii().is_empty() => {}
                 kind => {
@@ -129,8 +134,8 @@ impl Loader {
         self.push(Kind::Header, depth, self.table, &text);
     }
 
-    fn row(&mut self, document: &Document, row: &crate::document::Line) {
-        self.push(Kind::Row, usize::from(row.depth), self.table, b"");
+    fn row(&mut self, document: &Document, row: &crate::document::Line, depth: usize) {
+        self.push(Kind::Row, depth, self.table, b"");
         for (column, text) in document.cells(row).enumerate() {
             if column > 0 {
                 self.extend(&[CELL_BREAK]);

@@ -13,8 +13,9 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::document::{Document, Kind, Span};
-use crate::notation;
+use crate::input::pager;
 use crate::spec::Spec;
+use crate::{detect, notation};
 pub use records::parts;
 
 /// Stands between the cells of a header or row. No line holds one, and it counts as white space.
@@ -97,6 +98,11 @@ impl<'a> Record<'a> {
         self.line().aligned || self.form() != Form::Show
     }
 
+    /// Whether its first line is the host before a JSON document, such as `ok: [sw1] =>`.
+    pub fn is_lead(self) -> bool {
+        self.form() == Form::Tree && self.kind() == Kind::Exact
+    }
+
     pub fn is_row(self) -> bool {
         self.kind() == Kind::Row
     }
@@ -142,6 +148,11 @@ impl<'a> Record<'a> {
         Record { end: self.start + 1, ..self }
     }
 
+    /// The same lines, to be written at the margin.
+    pub fn unnested(self) -> Record<'a> {
+        Record { level: 1, ..self }
+    }
+
     /// Whether the first lines of both say the same, and have as many lines indented under them.
     pub fn is_same_line(self, other: Record) -> bool {
         self.text() == other.text()
@@ -161,6 +172,11 @@ impl<'a> Record<'a> {
             _ => self.text().trim_end().into(),
         }
     }
+}
+
+/// Whether `line` names the host or file that all the output below it is from, up to the next such line.
+pub fn is_host_heading(line: &[u8]) -> bool {
+    detect::is_divider(line) && !detect::ends_output(line) && !pager::is_alone(line)
 }
 
 /// Writes `records` in the compact notation, with each row under its header. `outdent` levels are left out.

@@ -10,7 +10,7 @@ use regex_automata::util::syntax;
 use crate::document::Kind;
 use crate::input::{Decoder, WINDOW_BYTES};
 use crate::options::Options;
-use crate::outline::{self, Outline, Record, parts, words};
+use crate::outline::{self, Outline, Record, is_host_heading, parts, words};
 
 /// Which part of an original to fetch.
 #[derive(Clone, Debug)]
@@ -86,8 +86,23 @@ fn write_matching(raw: impl Read, regex: &Regex, hints: &Options, out: &mut dyn 
     let mut kept = Vec::new();
     let [records] = parts([outline.whole()]);
     select(&records, regex, &mut kept);
-    out.write_all(&outline::encode(kept.iter().copied(), 0))?;
+    out.write_all(&outline::encode(under_hosts(&outline, &kept), 0))?;
     Ok(!kept.is_empty())
+}
+
+/// `kept`, with the heading of each one's host, such as `sw1 | CHANGED | rc=0 >>`, which nests nothing.
+fn under_hosts<'a>(outline: &'a Outline, kept: &[Record<'a>]) -> Vec<Record<'a>> {
+    let (mut all, mut end) = (Vec::new(), 0);
+    let mut lines = outline.whole().lines().map(Record::unnested);
+    for &record in kept {
+        let is_host = |line: &Record| line.kind() == Kind::Exact && (line.is_lead() || is_host_heading(line.text()));
+        let passed = lines.by_ref().take((record.index() + 1).saturating_sub(end));
+        all.extend(passed.filter(is_host).last().filter(|host| !host.is_lead() && host.index() < record.index()));
+        all.push(record);
+        lines.by_ref().take(record.line_count() - 1).for_each(drop);
+        end = record.index() + record.line_count();
+    }
+    all
 }
 
 /// Keeps each matching record whole, below the first line of each list that it is in.
@@ -97,14 +112,16 @@ fn select<'a>(records: &[Record<'a>], regex: &Regex, kept: &mut Vec<Record<'a>>)
     for (at, &record) in records.iter().enumerate() {
         if record.kind() == Kind::Header {
             let above = at.checked_sub(1).map(|above| records[above]);
-            title = above.filter(|above| several_tables && !above.is_entry() && !matches(*above, regex));
+            title = above.filter(|above| {
+                several_tables && !is_host_heading(above.text()) && !above.is_entry() && !matches(*above, regex)
+            });
         }
         if !record.lines().any(|line| matches(line, regex)) {
             continue;
         }
         kept.extend(title.take().filter(|_| record.is_row()));
         let [parts] = parts([record]);
-        if record.is_list(&parts) && !matches(record, regex) {
+        if (record.is_lead() || record.is_list(&parts)) && !matches(record, regex) {
             kept.push(record.head());
             select(&parts, regex, kept);
         } else {

@@ -160,3 +160,20 @@ pub fn takes_any_text_as_a_label(site: &Site) {
         assert!(site.trouble(&[&format!("--save={label}")]).contains("a label cannot"));
     }
 }
+
+#[test]
+fn a_match_brings_its_own_host_and_no_other() {
+    let site = Site::new();
+    let output = |host: u32| {
+        format!("Port      Octets   FCS-Err\nEt1        91820         0\nEt2        70413        {host}7\n")
+    };
+    let result = |host| serde_json::json!({"changed": false, "stdout": [output(host)]});
+    let trees: String = (1..=3).map(|host| format!("edge{host} | SUCCESS => {:#}\n", result(host))).collect();
+    let texts: String = (4..=6).map(|host| format!("edge{host} | CHANGED | rc=0 >>\n{}\n", output(host))).collect();
+    let id = site.save(&["--save"], texts + &trees);
+    for host in 1..=6 {
+        let text = site.text(&["store", "get", &id, "--match", &format!("^{host}7$")], "");
+        assert!(text.starts_with(&format!("edge{host} | ")) && text.matches("edge").count() == 1, "{text}");
+        assert!(text.contains("Et2") && !text.contains("Et1"), "{text}");
+    }
+}
