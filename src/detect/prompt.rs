@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use crate::input::pager;
 use crate::prefix;
+use crate::reduce::health::is_hang_up;
 
 /// No prompt is longer, up to its `#` or `>`.
 const MOST_PROMPT_BYTES: usize = 96;
@@ -40,7 +41,7 @@ pub fn is_prompt(line: &[u8]) -> bool {
 
 /// Whether `line` shows that the output above it is over: any prompt, or a closed connection.
 pub fn ends_output(line: &[u8]) -> bool {
-    is_hang_up(line) || opener(line).is_some_and(|opener| !opener.doubtful || opener.command.is_empty())
+    ends_session(line) || opener(line).is_some_and(|opener| !opener.doubtful || opener.command.is_empty())
 }
 
 #[inline]
@@ -59,26 +60,13 @@ pub fn is_divider(line: &[u8]) -> bool {
     (line.ends_with(b" >>") && line.contains_str(" | rc="))
         || (line.starts_with(b"==> ") && line.ends_with(b" <=="))
         || prefix::is_marker(line)
-        || is_hang_up(line)
+        || ends_session(line)
         || pager::is_alone(line)
 }
 
 #[inline]
-fn is_hang_up(line: &[u8]) -> bool {
-    const HANG_UPS: [(&str, &str); 9] = [
-        ("Connection to ", "closed"),
-        ("Connection closed", ""),
-        ("Connection reset by", ""),
-        ("Shared connection to ", "closed"),
-        ("Script done", ""),
-        ("Read from remote host ", ""),
-        ("Received disconnect from ", ""),
-        ("Timeout, server ", "not responding"),
-        ("client_loop: send disconnect", ""),
-    ];
-    HANG_UPS.iter().any(|(start, word)| {
-        line.first() == start.as_bytes().first() && line.starts_with_str(start) && line.contains_str(word)
-    })
+fn ends_session(line: &[u8]) -> bool {
+    is_hang_up(line) || line.starts_with(b"Script done")
 }
 
 /// Whether `line` is a command with no prompt before it.

@@ -159,3 +159,89 @@ fn profiles_apply_to_xml_by_field_name() {
     assert_in_order(&text, &["192.0.2.2", "ExStart", "[omitted: 2 healthy records"]);
     assert!(!text.contains("122"), "{text}");
 }
+
+#[test]
+fn errors_keeps_a_bundle_whose_member_has_any_flag_but_a_good_one() {
+    let with =
+        |flag: &str| read(&capture("cisco_ios/etherchannel_summary").replace("4(s)", &format!("4({flag})")), Errors);
+    for flag in ["u", "m", "H", "d", "PG-", "hot-sby"] {
+        assert!(with(flag).contains(&format!("Gi1/0/4({flag})")) && !with(flag).contains("Po1"), "{}", with(flag));
+    }
+    for flag in ["P", "PG+", "bndl"] {
+        assert!(!with(flag).contains("Po2"), "{}", with(flag));
+    }
+}
+
+#[test]
+fn errors_reads_lacp_state_bits() {
+    let bundle = |number: u32, bits: &str| {
+        format!(
+            "Aggregated interface: ae{number}\n    \
+             LACP state:       Role   Exp   Def  Dist  Col  Syn  Aggr  Timeout  Activity\n      \
+             xe-0/1/{number}       Actor    No    No   Yes  Yes  Yes   Yes     Fast    Active\n      \
+             xe-0/1/{number}     Partner   {bits}     Fast    Active\n\n"
+        )
+    };
+    let good = " No    No   Yes  Yes  Yes   Yes";
+    for bad in [
+        "Yes    No   Yes  Yes  Yes   Yes",
+        " No   Yes   Yes  Yes  Yes   Yes",
+        " No    No    No  Yes  Yes   Yes",
+        " No    No   Yes   No  Yes   Yes",
+        " No    No   Yes  Yes   No   Yes",
+    ] {
+        let text = read(&[bundle(1, good), bundle(2, bad), bundle(3, good)].concat(), Errors);
+        assert!(text.contains("ae2") && !text.contains("ae1") && !text.contains("ae3"), "{text}");
+    }
+}
+
+#[test]
+fn errors_keeps_a_peer_with_a_backlog() {
+    let peers = "r1#show ip bgp summary\n\
+        Neighbor        V           AS MsgRcvd MsgSent   TblVer  InQ OutQ Up/Down  State/PfxRcd\n\
+        192.0.2.1       4        64501    5120    5007      311    0    0 1w2d           17\n\
+        192.0.2.2       4        64502    6233    6104      311    0  750 1w3d           23\n\
+        192.0.2.3       4        64503    7346    7201      311   64    0 1w4d           29\n";
+    let text = read(peers, Errors);
+    assert_in_order(&text, &["OutQ", "192.0.2.2", "750", "192.0.2.3", "64"]);
+    assert!(!text.contains("192.0.2.1"), "{text}");
+}
+
+#[test]
+fn errors_keeps_a_row_whose_state_is_blank() {
+    let input = capture("huawei_vrp/interface_brief").replace("0/3        up    up ", "0/3        up       ");
+    assert_in_order(&read(&input, Errors), &["GigabitEthernet0/0/3"]);
+}
+
+#[test]
+fn no_profile_takes_a_broken_session_for_a_row() {
+    for line in ["Connection to r1 timed out", "Timeout, server r1 not responding.", "Write failed: Broken pipe"] {
+        let input = capture("huawei_vrp/interface_brief") + line + "\n";
+        for profile in [Brief, Updown, Errors] {
+            assert_in_order(&compact(&input, &with_profile(profile)), &[&format!("\n{line}\n")]);
+        }
+    }
+}
+
+#[test]
+fn errors_judges_nested_rows_with_the_row_that_they_are_in() {
+    let input = "<ce1>display interface brief\n\
+        Interface                   PHY   Protocol  InUti OutUti   inErrors  outErrors\n\
+        Eth-Trunk1                  up    up        0.10%  0.20%          0          0\n  \
+          GigabitEthernet1/0/1      up    up        0.10%  0.20%          0          0\n\
+        Eth-Trunk2                  up    up        0.30%  0.40%          0          0\n  \
+          GigabitEthernet1/0/2      up    up        0.30%  0.40%         77          0\n\
+        Eth-Trunk3                  up    up        0.50%  0.60%          0          0\n  \
+          GigabitEthernet1/0/3      up    odd       0.50%  0.60%          0          0\n";
+    let text = read(input, Errors);
+    assert_in_order(&text, &["inErrors", "Eth-Trunk2", "77", "Eth-Trunk3", "odd"]);
+    assert!(!text.contains("Eth-Trunk1") && !text.contains("1/0/1"), "{text}");
+}
+
+#[test]
+fn nxos_json_is_known_by_its_counters_alone() {
+    let port = |n: u32| serde_json::json!({"interface": format!("Ethernet2/{n}"), "state": "up", "eth_crc": n / 4 * 9});
+    let input = serde_json::json!({"TABLE_interface": {"ROW_interface": (1..=4).map(port).collect::<Vec<_>>()}});
+    let text = compact(&format!("{input:#}"), &with_profile(Errors));
+    assert_in_order(&text, &["Ethernet2/4", "[omitted: 3 healthy records"]);
+}

@@ -61,6 +61,10 @@ pub fn counter(label: &[u8]) -> Option<Severity> {
             b"long" | b"short" | b"big" => among!(before, b"too"),
             b"overflow" => words.peek().is_none(),
             b"col" | b"coll" => !before.is_empty(),
+            // A BGP peer's queues are empty unless it is falling behind.
+            b"inq" | b"outq" => true,
+            b"q" => among!(before, b"in" b"out"),
+            b"queue" => before == b"msg",
             word => counts_faults(word),
         };
         if fault {
@@ -180,14 +184,20 @@ pub enum Role {
     Alarm,
     /// Bad if it is false: `is_up`.
     Up,
+    /// Bad if it is true: `lacp-expired`.
+    Down,
 }
 
 pub fn role(label: &[u8]) -> Role {
-    let (mut role, mut session) = (Role::Plain, false);
+    let (mut role, mut session, mut lacp) = (Role::Plain, false, false);
     for word in words(label) {
         let word = word.lower();
         session = word != b"table" && (session || among!(word, b"bgp" b"peer" b"pfx" b"connection"));
+        lacp |= word == b"lacp";
         role = match word {
+            b"collecting" | b"distributing" => Role::Up,
+            b"synchronization" | b"aggregation" if lacp => Role::Up,
+            b"expired" | b"defaulted" if lacp => Role::Down,
             _ if among!(word, b"description" b"descr" b"desc" b"name" b"alias" b"comment" b"remark") => Role::FreeText,
             _ if among!(word, b"state" b"status" b"st" b"sts" b"oper" b"link" b"health" b"condition") => Role::State,
             _ if among!(word, b"alarm" b"alarms" b"defects" b"fault" b"faults" b"error") => Role::Alarm,

@@ -13,11 +13,12 @@ use crate::reduce::health;
 pub fn apply(plan: &mut Plan, counted_from: usize) -> usize {
     let mut units = plan.records.clone();
     for table in plan.tables().into_iter().filter(|table| plan.record_of(table.start).is_none()).collect::<Vec<_>>() {
-        units.extend(rows(plan, &table));
+        units.extend(rows(plan, &table).into_iter().filter(|row| states_are_filled(plan, table.start, row.start)));
         if table.len() > 1 {
             plan.steps[table.start].fate = Fate::Heading;
         }
     }
+    units.extend(loose_rows(plan));
     units.retain(|unit| unit.clone().all(|at| plan.health(at).is_none() && has_known_state(plan, at)));
     units.iter().for_each(|unit| plan.drop_all(unit.clone()));
     units.iter().filter(|unit| unit.start >= counted_from).count()
@@ -40,19 +41,53 @@ fn rows(plan: &Plan, table: &Range<usize>) -> Vec<Range<usize>> {
     rows
 }
 
-/// A state that is not known to be good must not pass for healthy.
+/// The rows of tables that stayed text, each with the rows nested in it, if all have good states.
+fn loose_rows(plan: &Plan) -> Vec<Range<usize>> {
+    let is_good = |at: usize| {
+        plan.loose_rows[at].is_some_and(|row| {
+            let cells = health::column_names(plan.text(row.header)).zip(plan.text(at).fields());
+            let mut states = cells.filter(|(name, _)| plan.spec.updown.name(name)).peekable();
+            states.peek().is_some() && states.all(|(_, cell)| health::is_good_state(cell))
+        })
+    };
+    let (mut rows, mut at) = (Vec::new(), 0);
+    while at < plan.steps.len() {
+        let is_row = plan.loose_rows[at].is_some() && plan.record_of(at).is_none();
+        let row = at..if is_row { plan.block_end(at) } else { at + 1 };
+        at = row.end;
+        rows.extend((is_row && row.clone().all(is_good)).then_some(row));
+    }
+    rows
+}
+
+/// A blank state is not a good one: the row may be cut short, or be no row. Only a reason may be
+/// blank, or in a tree all states but one, since members are often left out.
+fn states_are_filled(plan: &Plan, header: usize, row: usize) -> bool {
+    let cells = plan.document.cells(plan.line(header)).zip(plan.document.cells(plan.line(row)));
+    let states = cells.filter(|(name, _)| plan.spec.updown.name(last_name(name)));
+    let mut states = states.filter(|(name, _)| !name.eq_ignore_ascii_case(b"reason")).peekable();
+    let is_filled = |(_, cell): (_, &[u8])| !cell.is_empty();
+    if plan.is_tree() && states.peek().is_some() { states.any(is_filled) } else { states.all(is_filled) }
+}
+
+/// A state or flag that is not known to be good must not pass for healthy.
 fn has_known_state(plan: &Plan, at: usize) -> bool {
     let states = &plan.spec.updown;
     match (plan.line(at).kind, plan.steps[at].parent) {
         (Kind::Row, Some(header)) => {
             let mut cells = plan.document.cells(plan.line(header)).zip(plan.document.cells(plan.line(at)));
-            cells.all(|(name, cell)| !states.name(last_name(name)) || health::is_good_state(cell))
+            cells.all(|(name, cell)| {
+                (!states.name(last_name(name)) || health::is_good_state(cell))
+                    && (!health::has_unknown_flag(cell) || health::is_free_text(&[name, b":"].concat()))
+            })
         }
         (Kind::Text, _) if plan.is_tree() => !states.name(plan.field_name(at)) || has_good_value(plan.text(at)),
         (Kind::Text, _) => {
             let fields = Fields::new(plan.text(at));
             let mut texts = fields.list.iter().map(|field| fields.text(field));
-            plan.text(at).len() <= LONGEST_LINE && texts.all(|field| !states.open(field) || has_good_value(field))
+            plan.text(at).len() <= LONGEST_LINE
+                && (!health::has_unknown_flag(plan.text(at)) || health::is_free_text(plan.text(at)))
+                && texts.all(|field| !states.open(field) || has_good_value(field))
         }
         _ => true,
     }

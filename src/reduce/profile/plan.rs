@@ -34,12 +34,15 @@ pub struct Plan<'a> {
     /// One for each line.
     pub steps: Vec<Step>,
     pub records: Vec<Range<usize>>,
+    /// One for each line.
+    pub loose_rows: Vec<Option<health::LooseRow>>,
 }
 
 impl<'a> Plan<'a> {
     /// A plan that keeps everything.
     pub fn new(document: &'a Document, spec: &'a Spec) -> Plan<'a> {
-        let mut plan = Plan { document, spec, steps: Vec::with_capacity(document.lines.len()), records: Vec::new() };
+        let steps = Vec::with_capacity(document.lines.len());
+        let mut plan = Plan { document, spec, steps, records: Vec::new(), loose_rows: health::loose_rows(document) };
         let (mut open, mut header, mut record) = (Vec::<usize>::new(), None, None::<usize>);
         for (at, line) in document.lines.iter().enumerate() {
             let is_text = line.kind == Kind::Text && !plan.is_tree();
@@ -131,7 +134,9 @@ impl<'a> Plan<'a> {
         let labels =
             labels.filter(|&above| self.is_text(at) && self.is_text(above) && self.text(above).len() <= LONGEST_LINE);
         let bare_counts = labels.filter_map(|above| health::under_labels(self.text(above), self.text(at))).max();
-        health::of_line(self.document, header, self.line(at)).max(bare_counts)
+        health::of_line(self.document, header, self.line(at))
+            .max(bare_counts)
+            .max(self.loose_rows[at].and_then(|row| row.severity))
     }
 
     /// Each table, from its header to its end.

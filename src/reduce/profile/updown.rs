@@ -51,8 +51,8 @@ fn shorten(plan: &mut Plan, at: usize) {
     let has_bare_fault = faults.is_empty() && plan.health(at) >= Some(Severity::Fault);
     let (is_aligned, step) = (plan.line(at).aligned, &mut plan.steps[at]);
     if has_bare_fault {
-        // Its labels are on the line above.
-        plan.steps[at - 1].fate = Fate::Keep;
+        // Its labels are on a line above.
+        plan.steps[plan.loose_rows[at].map_or(at - 1, |row| row.header)].fate = Fate::Keep;
     } else if !kept.is_empty() {
         step.text = (kept != text && !is_aligned).then_some(kept);
     } else if text[0].is_ascii_digit() {
