@@ -146,3 +146,54 @@ fn a_record_shown_in_part_is_not_said_to_lack_the_rest() {
         assert!(!text.contains("lacks"), "{text}");
     }
 }
+
+#[test]
+fn a_device_error_brings_its_own_host_and_prompt() {
+    let healthy = ports(300, |_| ("up", 0, 1500));
+    for error in [
+        "Connection to 192.0.2.7 closed by remote host.",
+        "client_loop: send disconnect: Broken pipe",
+        "Timeout, server edge2 not responding.",
+        "Read from remote host edge2: Operation timed out",
+        "Connection to edge2 timed out",
+        "---- show clock ----\n% Invalid input",
+        "edge2#show clock\nConnection reset by 192.0.2.7",
+    ] {
+        let wanted = format!("edge2 | CHANGED | rc=0 >>\n{error}\n");
+        let text = capped(format!("edge1 | CHANGED | rc=0 >>\n{healthy}\n{wanted}"), 60);
+        assert!(text.contains(&wanted), "{text}");
+    }
+}
+
+#[test]
+fn a_device_error_in_a_tree_brings_the_keys_above_it() {
+    let hosts = serde_json::json!({
+        "edge1": {"output": ports(300, |_| ("up", 0, 1500))},
+        "edge2": {"output": "edge#show ports\n% Invalid input\n"},
+    });
+    let text = capped(format!("{hosts:#}"), 60);
+    assert!(text.split_once("% Invalid input").is_some_and(|(above, _)| above.contains("edge2")), "{text}");
+}
+
+#[test]
+fn no_host_is_shown_as_if_it_returned_nothing() {
+    let output = ports(3, |_| ("up", 0, 1500)).replace("sw1#show ports\n", "");
+    let result = serde_json::json!({"changed": false, "stdout": [output]});
+    for reply in [format!("SUCCESS => {result:#}\n"), format!("CHANGED | rc=0 >>\n{output}")] {
+        let input: String = (0..30).map(|host| format!("edge{host} | {reply}")).collect();
+        for cap in (30..300).step_by(15) {
+            let text = capped(&input, cap);
+            assert!(text.split("edge").skip(1).all(|host| host.contains("Eth1/0")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_in_a_nested_row_survives() {
+    let trunk = |n: usize| {
+        let (load, errors) = (n * 7919 % 97, if n % 100 == 99 { 7 } else { 0 });
+        format!("Trunk{n:<8} up    {load:>5} {errors:>9}\n  Port{n:<7} up    {load:>5} {errors:>9}\n")
+    };
+    let text = capped(format!("Interface     PHY    Load  inErrors\n{}", (0..300).map(trunk).collect::<String>()), 200);
+    assert!(text.contains("Trunk299") && text.contains("inErrors"), "{text}");
+}

@@ -29,9 +29,11 @@ enum Tier {
     Detail,
     Notice,
     Plain,
+    /// Lines that lead in to a record that is yet to come, whose rank they will take.
+    Waiting,
 }
 
-/// Lines of one rank are shown or omitted together. The number is their record's first line.
+/// Lines of one rank are shown or omitted together. The number is the first line of the record that they go with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rank(Tier, u64);
 
@@ -40,6 +42,8 @@ struct Item {
     needs: Option<u64>,
     covers: Option<u64>,
     rank: Rank,
+    /// Its record's first line.
+    record: u64,
     section: u64,
     /// The lines in its record, or 0 if it is in none.
     record_lines: usize,
@@ -71,6 +75,8 @@ pub struct Pool {
     kinds: HashMap<u64, u32>,
     /// Nothing ranked after this can be shown, since lines before it were let go.
     floor: Option<Rank>,
+    /// No line before this one is waiting for a rank.
+    ranked_until: u64,
     pub seen: Counts,
 }
 
@@ -86,6 +92,7 @@ impl Pool {
             context: Context::default(),
             kinds: HashMap::default(),
             floor: None,
+            ranked_until: 0,
             seen: Counts::default(),
         }
     }
@@ -113,14 +120,24 @@ impl Pool {
                 Some(&best) if best < Tier::Frame => Tier::Detail,
                 best => best.copied().unwrap_or(Tier::Plain),
             };
+            let (id, leads_in) = (first + start as u64, record[0].leads_in);
+            // A host that sent nothing goes with no later one's record.
+            if record[0].role == Role::Host || record[0].covers.is_some() {
+                self.rank_waiting(Rank(Tier::Plain, id));
+            } else if is_record && !leads_in {
+                self.rank_waiting(Rank(rest, id));
+            }
             for (index, (place, &mut tier)) in (start..).zip(record.iter().zip(tiers)) {
                 let is_fault = matches!(tier, Tier::Fault(_) | Tier::CommonFault);
                 let (bytes, is_clipped) = self.copy(document, &document.lines[index]);
+                let tier = tier.min(rest);
+                let waits = leads_in && matches!(tier, Tier::Frame | Tier::Plain);
                 self.items.push(Item {
                     serial: first + index as u64,
                     needs: place.needs,
                     covers: place.covers,
-                    rank: Rank(tier.min(rest), first + start as u64),
+                    rank: Rank(if waits { Tier::Waiting } else { tier }, id),
+                    record: id,
                     section: self.sections.last().map_or(0, |(id, _)| *id),
                     record_lines: if is_record { record.len() } else { 0 },
                     bytes,
@@ -139,6 +156,12 @@ impl Pool {
         }
     }
 
+    fn rank_waiting(&mut self, rank: Rank) {
+        let from = std::mem::replace(&mut self.ranked_until, rank.1);
+        let recent = self.items.iter_mut().rev().take_while(|item| item.serial >= from);
+        recent.filter(|item| item.rank.0 == Tier::Waiting).for_each(|item| item.rank = rank);
+    }
+
     /// Each rank that can be shown, best first.
     pub fn ranks(&self) -> Vec<Rank> {
         let ranks = self.items.iter().map(|item| item.rank);
@@ -154,7 +177,7 @@ impl Pool {
         let mut counts = Counts { lines: kept.len(), ..Counts::default() };
         let mut documents: Vec<Document> = Vec::new();
         let (mut open_section, mut open_header) = (None, None);
-        for record in kept.chunk_by(|&a, &b| self.items[a].rank.1 == self.items[b].rank.1) {
+        for record in kept.chunk_by(|&a, &b| self.items[a].record == self.items[b].record) {
             let (first, items) = (&self.items[record[0]], record.iter().map(|&index| &self.items[index]));
             let is_partial = record.len() < first.record_lines || items.clone().any(|item| item.is_clipped);
             counts.records += usize::from(first.record_lines > 0);
@@ -183,7 +206,8 @@ impl Pool {
     /// Each line's tier by its own content.
     fn tiers(&mut self, document: &Document) -> Vec<Tier> {
         let mut columns = Vec::new();
-        let tiers = document.lines.iter().zip(outliers::find(document)).map(|(line, outlier)| {
+        let lines = document.lines.iter().zip(outliers::find(document)).zip(health::loose_rows(document));
+        let tiers = lines.map(|((line, outlier), loose_row)| {
             if line.kind == Kind::Header {
                 columns = document.cells(line).map(hash).zip(health::Column::all(document.cells(line))).collect();
             }
@@ -207,7 +231,13 @@ impl Pool {
                         .zip(document.cells(line))
                         .for_each(|((field, column), cell)| weigh(*field, cell, column.in_cell(cell)));
                 }
-                Kind::Text | Kind::Exact => weigh(0, document.text(line), health::in_text(document.text(line))),
+                Kind::Text | Kind::Exact => {
+                    let mut findings = health::in_text(document.text(line));
+                    if let Some(severity) = loose_row.and_then(|row| row.severity).filter(|_| findings.is_empty()) {
+                        findings.push(health::Finding { range: 0..0, severity });
+                    }
+                    weigh(0, document.text(line), findings);
+                }
                 Kind::Header | Kind::Note => {}
             }
             match outlier.filter(|_| tier > Tier::CommonFault) {
