@@ -1,8 +1,11 @@
 //! The inner layer: each document line as one line of text, with the keys that folding compares.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
+use hashbrown::hash_table::{Entry, HashTable};
 
 use super::table;
 use crate::document::{Document, Kind, Span};
@@ -79,7 +82,8 @@ impl<'a> Items<'a> {
             atoms: Vec::with_capacity(document.size() / 6),
         };
         let texts = document.lines.iter().filter(|line| line.kind == Kind::Text).count();
-        let mut builder = Builder { items, ids: HashMap::with_capacity(texts), table_depth: None };
+        let mut builder =
+            Builder { items, ids: HashTable::with_capacity(texts), hasher: RandomState::default(), table_depth: None };
         let recurring = recurring_headers(document);
         let mut at = 0;
         while at < document.lines.len() {
@@ -104,7 +108,8 @@ impl<'a> Items<'a> {
 
 struct Builder<'a> {
     items: Items<'a>,
-    ids: HashMap<Cow<'a, [u8]>, u32>,
+    ids: HashTable<u32>,
+    hasher: RandomState,
     /// The depth of the table that the last item ended.
     table_depth: Option<u16>,
 }
@@ -184,17 +189,23 @@ impl<'a> Builder<'a> {
         });
     }
 
+    #[inline(always)]
     fn intern(&mut self, bytes: Cow<'a, [u8]>) -> u32 {
         let Items { texts, atoms: all_atoms, .. } = &mut self.items;
-        *self.ids.entry(bytes).or_insert_with_key(|bytes| {
-            let first = all_atoms.len();
-            atoms::split(bytes, all_atoms);
-            texts.push(describe(bytes.clone(), &all_atoms[first..], Span::new(first..all_atoms.len())));
-            texts.len() as u32 - 1
-        })
+        let (hash, text) = (self.hasher.hash_one(&*bytes), |id: &u32| &*texts[*id as usize].bytes);
+        let vacant = match self.ids.entry(hash, |id| *text(id) == *bytes, |id| self.hasher.hash_one(text(id))) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(vacant) => vacant,
+        };
+        let (id, first) = (texts.len() as u32, all_atoms.len());
+        vacant.insert(id);
+        atoms::split(&bytes, all_atoms);
+        texts.push(describe(bytes, &all_atoms[first..], Span::new(first..all_atoms.len())));
+        id
     }
 }
 
+#[inline(always)]
 fn describe<'a>(bytes: Cow<'a, [u8]>, atoms: &[Atom], place: Span) -> Text<'a> {
     let (mut shape, mut layout, mut words, mut previous_end) = (0, 0, 0u64, 0);
     let (mut label, mut first_word, mut in_first_phrase) = (None, None, true);

@@ -146,12 +146,10 @@ impl<'p> Group<'p> {
     fn rows(&self, folder: &Folder) -> Option<Rows<'p>> {
         let (plan, items) = (self.plan, folder.items);
         let landmarks = Landmarks::new(&plan.template);
-        let (mut row, mut cells) = (Row::new(&landmarks), Vec::new());
+        let mut row = Row::new(&landmarks);
         let mut rows = Rows { plan, items: Vec::new(), ends: vec![0], detours: 0 };
         for (nth, record) in plan.records.clone().enumerate() {
             row.clear();
-            cells.clear();
-            cells.extend(plan.cells(nth));
             let (span, mut next) = (plan.run.span_of(record..record + 1), 0);
             let lacks_until =
                 |row: &mut Row, next: &mut usize, end: usize| row.lacks(std::mem::replace(next, end), end);
@@ -161,7 +159,7 @@ impl<'p> Group<'p> {
                 if let Some(common) = common_at(at) {
                     lacks_until(&mut row, &mut next, common);
                     if plan.common[common].constant != Some(line.text) {
-                        row.state(common, items.bytes(line), items.atoms(line.text), &cells);
+                        row.state(common, items.bytes(line), items.atoms(line.text), plan.cells(nth));
                     }
                     next = common + 1;
                 } else if !self.own.as_ref().is_some_and(|own| own.spans[nth].contains(&at)) {
@@ -250,22 +248,22 @@ impl Rows<'_> {
 
     fn write(&self, records: Range<usize>, depth: usize, own_lines: &[Vec<u8>], out: &mut Vec<u8>) {
         let (plan, mut tally) = (self.plan, Tally::default());
-        (0..plan.records.len()).take(64).for_each(|record| tally.add(plan.cells(record)));
+        (0..plan.records.len()).take(64).for_each(|record| tally.add(plan.cells(record).iter().copied()));
         let mut style = tally.style();
         style.all_zero = false;
         let own = |record: usize| own_lines.get(record).map_or(&b""[..], Vec::as_slice);
-        let name = |record: usize| plan.cells(record).next().unwrap_or_default();
+        let name = |record: usize| plan.cells(record)[0];
         let template_bytes: usize = plan.template.lines.iter().map(|line| line.text.len()).sum();
         let mut at = records.start;
         while at < records.end {
             let is_like = |next: &usize| {
-                plan.cells(at).zip(plan.cells(*next)).skip(1).all(|(a, b)| same(a, b))
+                plan.cells(at).iter().zip(plan.cells(*next)).skip(1).all(|(a, b)| same(a, b))
                     && same(self.items(at), self.items(*next))
                     && own(at).is_empty()
                     && own(*next).is_empty()
                     && (next - at)
                         * template_bytes
-                        * (1 + (self.items(at).len() + plan.cells(at).map(<[u8]>::len).sum::<usize>()) / 8)
+                        * (1 + (self.items(at).len() + plan.cells(at).iter().map(|cell| cell.len()).sum::<usize>()) / 8)
                         < MAX_RANGE_BYTES
             };
             let following = || at + 1..records.end.min(at + range::MAX_ROWS);
@@ -273,7 +271,7 @@ impl Rows<'_> {
             let counted = following().map_while(counts_on).enumerate().last();
             let copies = 1 + following().take_while(|next| same(name(*next), name(at)) && is_like(next)).count();
             out.resize(out.len() + depth, b' ');
-            cells::write(plan.cells(at), style, counted.map(|(_, last_number)| last_number), out);
+            cells::write(plan.cells(at).iter().copied(), style, counted.map(|(_, last_number)| last_number), out);
             out.extend_from_slice(self.items(at));
             markers::write_repeats(copies, out);
             out.push(b'\n');

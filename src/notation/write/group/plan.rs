@@ -44,8 +44,9 @@ pub struct Plan<'a> {
     pub common: Vec<CommonLine<'a>>,
     /// The template line for each place of the outline.
     pub line_of: Vec<Option<usize>>,
-    /// The common line and the field behind each slot.
-    slots: Vec<(usize, usize)>,
+    slots: usize,
+    /// Each record's value for each slot.
+    cells: Vec<&'a [u8]>,
 }
 
 impl<'a> Plan<'a> {
@@ -58,7 +59,8 @@ impl<'a> Plan<'a> {
             template: Template::default(),
             common: Vec::new(),
             line_of: vec![None; run.outline.places.len()],
-            slots: Vec::new(),
+            slots,
+            cells: Vec::new(),
         };
         for line in common {
             let place = &run.outline.places[line.place as usize];
@@ -77,20 +79,22 @@ impl<'a> Plan<'a> {
             }
         }
         let source = |slot| {
-            let mut lines = plan.common.iter().enumerate();
-            lines.find_map(|(index, line)| {
-                Some((index, line.shown.iter().position(|&shown| shown == Shown::Slot(slot))?))
+            plan.common.iter().find_map(|line| {
+                Some(&line.variation.fields[line.shown.iter().position(|&shown| shown == Shown::Slot(slot))?])
             })
         };
-        plan.slots = (0..slots).map(source).collect::<Option<_>>()?;
+        let sources: Vec<&Field> = (0..slots).map(source).collect::<Option<_>>()?;
+        plan.cells.reserve(slots * plan.records.len());
+        for record in 0..plan.records.len() {
+            plan.cells.extend(sources.iter().map(|field| field.values[record].unwrap_or_default()));
+        }
         (plan.line_of[0] == Some(0)).then_some(plan)
     }
 
     /// The values that `record`, counted from the plan's first, gives by position.
-    pub fn cells(&self, record: usize) -> impl ExactSizeIterator<Item = &'a [u8]> + DoubleEndedIterator + Clone {
-        self.slots
-            .iter()
-            .map(move |&(line, field)| self.common[line].variation.fields[field].values[record].unwrap_or_default())
+    #[inline]
+    pub fn cells(&self, record: usize) -> &[&'a [u8]] {
+        &self.cells[record * self.slots..][..self.slots]
     }
 }
 
