@@ -60,7 +60,8 @@ impl<W: Write> Compactor<W> {
     pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.output.report.bytes_in += bytes.len() as u64;
         self.tokens_in.iter_mut().for_each(|counter| counter.push(bytes));
-        self.reader.push(bytes, &mut |piece| self.output.write(piece))
+        self.reader.push(bytes, &mut |piece| self.output.write(piece))?;
+        self.output.catch_up(false)
     }
 
     /// Writes what is held without waiting for more, as when a live stream stalls. A named format and
@@ -68,7 +69,7 @@ impl<W: Write> Compactor<W> {
     pub fn flush(&mut self) -> io::Result<()> {
         if self.output.formatter.is_none() && self.output.budget.is_none() {
             self.reader.stall(&mut |piece| self.output.write(piece))?;
-            self.output.catch_up()?;
+            self.output.catch_up(true)?;
         }
         self.output.writer.flush()
     }
@@ -76,7 +77,7 @@ impl<W: Write> Compactor<W> {
     /// Ends the input and writes the rest.
     pub fn finish(mut self) -> io::Result<Report> {
         self.reader.flush(&mut |piece| self.output.write(piece))?;
-        self.output.catch_up()?;
+        self.output.catch_up(true)?;
         self.output.finish()?;
         self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
         self.output.writer.flush()?;
@@ -109,10 +110,10 @@ impl<W: Write> Output<W> {
         self.deliver()
     }
 
-    /// Writes the pieces that are still being folded.
-    fn catch_up(&mut self) -> io::Result<()> {
+    /// Writes the pieces that are folded by now, or with `wait`, all of them.
+    fn catch_up(&mut self, wait: bool) -> io::Result<()> {
         self.buffer.clear();
-        self.gate.catch_up(&mut self.buffer, &mut self.report);
+        self.gate.catch_up(wait, &mut self.buffer, &mut self.report);
         self.deliver()
     }
 
@@ -167,7 +168,7 @@ impl<W: Write> Output<W> {
         } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
             self.gate.render(piece, &mut self.buffer, &mut self.report);
             // The budget must see each piece's size before it is offered the next.
-            self.budget.iter().for_each(|_| self.gate.catch_up(&mut self.buffer, &mut self.report));
+            self.budget.iter().for_each(|_| self.gate.catch_up(true, &mut self.buffer, &mut self.report));
         } else if let Piece::Parsed { dropped, .. } = piece {
             dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
         }

@@ -42,7 +42,7 @@ fn command_pages(command: &Command, files: &mut Files) {
 
 fn topic_pages(files: &mut Files) {
     for (name, section, summary) in TOPICS {
-        let Ok(markdown) = fs::read_to_string(format!("docs/{name}.md")) else { continue };
+        let markdown = fs::read_to_string(format!("docs/{name}.md")).unwrap();
         let (_title, body) = markdown.split_once('\n').unwrap();
         let markdown = format!("## NAME\nnterse-{name} - {summary}\n## DESCRIPTION\n{body}");
         let page = mandown::convert(&markdown, &format!("nterse-{name}"), section);

@@ -5,6 +5,7 @@ use bstr::ByteSlice;
 use crate::input::pager;
 use crate::prefix;
 use crate::reduce::health::is_hang_up;
+use crate::scan::{any, one_of};
 
 /// No prompt is longer, up to its `#` or `>`.
 const MOST_PROMPT_BYTES: usize = 96;
@@ -125,6 +126,9 @@ fn banner(line: &[u8]) -> Option<&[u8]> {
 #[inline]
 fn prompt(line: &[u8]) -> Option<Opener<'_>> {
     let start = &line[..line.len().min(MOST_PROMPT_BYTES)];
+    if !start.starts_with(b"[") && !start.starts_with(b"HRP_") && !any(start, one_of(b"#>$@")) {
+        return None;
+    }
     // Huawei and H3C put the name in brackets, after the firewall's cluster role if any.
     let role = if start.starts_with(b"HRP_M") || start.starts_with(b"HRP_S") { "HRP_M".len() } else { 0 };
     let closer = match start.get(role)? {

@@ -27,21 +27,18 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let line_end = terminal::line_end(held);
     let whole = &held[..=held.rfind_byte(line_end)?];
     let (half, dirty) = (held.len() / 2, memchr::memchr2(0x08, 0x1B, whole).is_some());
-    let last_hosts: Vec<_> =
-        whole.lines().rev().take(PREFIXED_LINES).map(|line| Some(prefix::split(line)?.0)).collect();
+    let last_lines: Vec<_> = whole.lines().rev().take(PREFIXED_LINES).map(|raw| as_shown(raw, dirty)).collect();
+    let last_hosts: Vec<_> = last_lines.iter().map(|line| Some(prefix::split(line)?.0)).collect();
     let has_prefixes = last_hosts.iter().all(Option::is_some) && last_hosts.windows(2).any(|pair| pair[0] == pair[1]);
     let mut starts = Vec::new();
     let mut last_prompt = None;
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
     let is_needed = |(at, _): &(usize, _)| *at < PATTERN_BYTES || at + CONTEXT_BYTES >= half;
     for (at, raw) in detect::lines_outside_banners(whole).filter(is_needed) {
-        let (_, raw) = has_prefixes.then(|| prefix::split(raw)).flatten().unwrap_or((b"", raw));
-        let raw = raw.trim_ascii_end();
-        let line = match dirty {
-            true => terminal::clean(raw).unwrap_or_default(),
-            false if any(raw, one_of(b"\r")) => Cow::Borrowed(raw.rsplit_str("\r").next().unwrap_or(raw)),
-            false => Cow::Borrowed(raw),
-        };
+        let mut line = as_shown(raw, dirty);
+        if has_prefixes && let Some((_, rest)) = prefix::split(&line) {
+            line = Cow::Owned(rest.to_vec());
+        }
         if !line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()) {
             after_gap = true;
             continue;
@@ -56,6 +53,16 @@ pub fn best(held: &[u8]) -> Option<usize> {
         (after_gap, above) = (false, line);
     }
     last_prompt.or_else(|| record_start(&starts, half)).filter(|&at| at > 0).or(Some(whole.len()))
+}
+
+#[inline]
+fn as_shown(raw: &[u8], has_escapes: bool) -> Cow<'_, [u8]> {
+    let raw = raw.trim_ascii_end();
+    match has_escapes {
+        true => terminal::clean(raw).unwrap_or_default(),
+        false if any(raw, one_of(b"\r")) => Cow::Borrowed(raw.rsplit_str("\r").next().unwrap_or(raw)),
+        false => Cow::Borrowed(raw),
+    }
 }
 
 /// A line that might start a record.

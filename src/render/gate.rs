@@ -40,7 +40,7 @@ impl Gate {
     pub fn render(&mut self, piece: Piece, out: &mut Vec<u8>, report: &mut Report) {
         match piece {
             Piece::Opaque(raw, why) => {
-                self.catch_up(out, report);
+                self.catch_up(true, out, report);
                 self.pass(raw, why, out, report);
             }
             Piece::Parsed { raw, clean, sections, dropped } => {
@@ -49,16 +49,13 @@ impl Gate {
                     self.decide(&earlier, out, report);
                 }
                 self.queue.push(job);
-                while let Some(ready) = self.queue.pop_before(None) {
-                    self.decide(&ready, out, report);
-                }
             }
         }
     }
 
-    /// Appends every piece taken so far.
-    pub fn catch_up(&mut self, out: &mut Vec<u8>, report: &mut Report) {
-        while let Some(job) = self.queue.pop() {
+    /// Appends the pieces that are folded by now, or with `wait`, all of them.
+    pub fn catch_up(&mut self, wait: bool, out: &mut Vec<u8>, report: &mut Report) {
+        while let Some(job) = if wait { self.queue.pop() } else { self.queue.pop_before(None) } {
             self.decide(&job, out, report);
         }
     }

@@ -25,19 +25,19 @@ pub fn words(command: &str) -> Vec<&str> {
 /// more of them typed in full.
 pub fn fit(form: &str, typed: &[&str]) -> Option<(usize, usize)> {
     let (mut rest, mut keywords, mut in_full) = (typed, 0, 0);
-    for keyword in form.split(' ') {
+    for keyword in form.as_bytes().split(|&byte| byte == b' ') {
         match keyword {
-            "..." => return Some((keywords, in_full)),
-            "*" => {
+            b"..." => return Some((keywords, in_full)),
+            b"*" => {
                 let is_scoped = rest.len() > 2 && SCOPES.contains(&rest[0]);
                 rest = rest.get(if is_scoped { 3.. } else { 1.. })?;
             }
             _ => {
-                while !keyword.starts_with(rest.first()?) {
+                while !keyword.starts_with(rest.first()?.as_bytes()) {
                     rest = past_argument(rest)?;
                 }
                 keywords += 1;
-                in_full += usize::from(rest[0] == keyword);
+                in_full += usize::from(rest[0].as_bytes() == keyword);
                 rest = &rest[1..];
             }
         }

@@ -111,7 +111,7 @@ fn a_document_that_is_too_deep_passes_through() {
 
 fn routes() -> Vec<String> {
     let route = |n| json!({"prefix": format!("2001:db8:{n:x}::/48"), "metric": n % 7, "remark": "r".repeat(200)});
-    (0..10_000).map(|n| route(n).to_string()).collect()
+    (0..20_000).map(|n| route(n).to_string()).collect()
 }
 
 /// The compact text, most of which must be written before the input ends.

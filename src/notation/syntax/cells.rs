@@ -67,7 +67,7 @@ pub struct Tally {
     spaces_save: i64,
     has_inner_blank: bool,
     /// Some cell is more than one plain word.
-    pub needs_parsing: bool,
+    needs_parsing: bool,
 }
 
 impl Tally {

@@ -14,6 +14,8 @@ use crate::tokens;
 const EFFORT_PER_LINE: usize = 24;
 
 const FEW_LINES: usize = 12;
+const SLIGHT_LINES: usize = 3;
+const SLIGHT_BYTES: usize = 48;
 /// From this many records on, a sample shows whether a group has a rival.
 const LONG_RUN: usize = 48;
 
@@ -35,6 +37,7 @@ impl<'a> Folder<'a> {
         while at < lines.len() {
             match group::find(self, lines, at) {
                 Found::NotBefore(next) => at = next,
+                Found::Run(run) if self.is_too_slight(&run) => at += run.lines.len(),
                 Found::Run(run) => {
                     group::stretches::for_each(self.items, &run, |records, plan| {
                         let span = run.span_of(records.clone());
@@ -55,6 +58,12 @@ impl<'a> Folder<'a> {
             }
         }
         self.write_plain(&lines[written..], shift, page);
+    }
+
+    /// Whether a run repeats too little to pay for a group's heading.
+    fn is_too_slight(&self, run: &Run) -> bool {
+        let later = || run.lines[1..].iter().map(|line| self.items.bytes(line).len()).sum::<usize>();
+        run.len() == run.lines.len() && run.len() <= SLIGHT_LINES && later() < SLIGHT_BYTES
     }
 
     fn beats_lists(&mut self, lines: &[Item], plan: Option<&Plan>, shift: isize) -> bool {

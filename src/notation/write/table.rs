@@ -172,23 +172,17 @@ impl<'a> Table<'a> {
         let (Worth { each, .. }, name_cost) = (self.worth_of(value, column), self.columns[column].name_cost);
         let saved = each * agreeing as i64 - rough_cost(value) - 1 - exceptions * (name_cost + 1);
         // The first column names the row, so it is hoisted only where every row agrees.
-        let is_clear =
-            exceptions == 0 || column > 0 && !runs::is_state(value) && agreeing * 10 >= count * CLEAR_MAJORITY;
+        let is_clear = exceptions == 0 || column > 0 && agreeing * 10 >= count * CLEAR_MAJORITY;
         (is_clear && saved > 0 && count > 1).then_some(value)
     }
 
     fn worth_of(&self, value: &[u8], column: usize) -> Worth {
-        if !self.columns[column].can_hoist || self.has_zero_rows && value == b"0" {
+        if !self.columns[column].can_hoist || runs::is_state(value) || self.has_zero_rows && value == b"0" {
             return Worth::default();
         }
         let separator = i64::from(value.first().is_some_and(u8::is_ascii_digit));
         let cost = rough_cost(value);
         Worth { each: cost + separator, once: cost + self.columns[column].name_cost }
-    }
-
-    /// Where ports differ in state, each row shows its own.
-    fn worth_in_bracket(&self, value: &[u8], column: usize) -> Worth {
-        if runs::is_state(value) { Worth::default() } else { self.worth_of(value, column) }
     }
 
     fn write(&self, depth: usize, after_blank: bool, page: &mut Page) {
@@ -222,11 +216,8 @@ impl<'a> Table<'a> {
             let value = self.cell(stretch.start, index);
             let is_constant =
                 column.default.is_none() && stretch.clone().all(|entry| same(self.cell(entry, index), value));
-            let saving = if is_constant && left > 1 {
-                self.worth_in_bracket(value, index).over(stretch.len()).max(0)
-            } else {
-                0
-            };
+            let saving =
+                if is_constant && left > 1 { self.worth_of(value, index).over(stretch.len()).max(0) } else { 0 };
             (saved, left) = (saved + saving, left - usize::from(saving > 0));
             (saving > 0).then_some(value)
         });
@@ -286,7 +277,7 @@ impl Grid for Table<'_> {
     }
 
     fn worth(&self, row: usize, column: usize) -> Worth {
-        self.worth_in_bracket(self.cell(row, column), column)
+        self.worth_of(self.cell(row, column), column)
     }
 }
 

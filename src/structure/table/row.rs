@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::layout::Layout;
 use crate::document::Span;
-use crate::scan::word_spans;
+use crate::scan::{has_gap, word_spans};
 
 impl Layout {
     /// Fills `cells` with a span of `text` for each column. No word is ever cut.
@@ -21,7 +21,7 @@ impl Layout {
     }
 
     fn split_by_position(&self, text: &[u8], position: impl Fn(u32) -> u32 + Copy, cells: &mut Vec<Span>) -> bool {
-        if self.cut(text, position, cells).is_none() {
+        if self.cut(text, position, cells).is_none() || self.bars.is_empty() && looks_shifted(text, cells) {
             return false;
         }
         let mut previous_end = 0;
@@ -101,4 +101,19 @@ impl Layout {
         let padded = cells.windows(2).filter(|pair| pair[1].start > pair[0].end + 1).count();
         counting_is_safe && stays_near && padded * 3 >= count
     }
+}
+
+/// Whether a cell holds what looks like two, while its neighbour is blank or looks like a part of it.
+fn looks_shifted(text: &[u8], cells: &[Span]) -> bool {
+    // A flag such as `*` may stand at the far end of its column.
+    let is_two = |cell: Span| {
+        let cell = &text[cell.range()];
+        has_gap(cell)
+            && cell
+                .rsplit_once_str("    ")
+                .is_some_and(|(_, last)| last.len() > 1 && last.iter().any(u8::is_ascii_alphanumeric))
+    };
+    let pairs = || cells.iter().zip(&cells[1..]);
+    pairs().skip(1).any(|(&left, &right)| left.is_empty() && is_two(right))
+        || pairs().any(|(&left, &right)| right.start == left.end + 1 && is_two(left))
 }
