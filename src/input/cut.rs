@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use super::terminal;
-use crate::scan::{any, digits, has_gap, one_of};
+use crate::scan::{any, digits, has_gap, one_of, words};
 use crate::{detect, prefix};
 
 /// How many of a window's first record starts may set the pattern for the rest.
@@ -83,7 +83,11 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
     let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MOST_PATTERNS);
     let like_first = patterns.find_map(|first| {
         let shape = detect::shape(&first.text);
-        candidates().find(|start| start.at > first.at && detect::shape(&start.text) == shape)
+        let is_like = |start: &&Start| start.at > first.at && detect::shape(&start.text) == shape;
+        // The gap may lie before a record's last line rather than its first.
+        let ungapped = late.iter().rev().filter(|start| first.at == starts[0].at && start.indent == first.indent);
+        let is_twin = |start: &&Start| is_like(start) && words(&start.text).count() == words(&first.text).count();
+        candidates().find(is_like).or_else(|| ungapped.take(MOST_CANDIDATES).find(is_twin))
     });
     like_first.or_else(|| candidates().next()).map(|start| start.at)
 }
@@ -120,6 +124,7 @@ mod tests {
         assert_cuts_before("long", "", "long-name-N.example.net\n      Gi0/N   120   R\n");
         assert_cuts_before(" *> ", "", " *>  192.0.2.N/32  198.51.100.1\n *                 198.51.100.2\n");
         assert_cuts_before("sw1: Eth", "", "sw1: Eth1/N is up\nsw1:   MTU 1500\nsw1:   0 errors\n");
+        assert_cuts_before("Transmit", "", "Transmit Gi0/N Receive\n  4 bytes  8 bytes\n\nLAST UPDATE N ago\n");
         assert_cuts_before("sw1#", "", "sw1#show vlan N\n\nfirst\n\nsecond\n");
     }
 }

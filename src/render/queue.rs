@@ -12,7 +12,7 @@ use crate::{fault, tokens};
 /// A smaller piece is folded sooner than a thread starts.
 const LEAST_THREADED_BYTES: usize = 48 * 1024;
 /// The memory that the pieces in the queue may take while they are folded.
-const MOST_QUEUED_BYTES: usize = 8 * 1024 * 1024;
+const MOST_QUEUED_BYTES: usize = 7 * 1024 * 1024;
 /// About what folding takes for each line, and for each byte of input.
 const BYTES_PER_LINE: usize = 256;
 const BYTES_PER_BYTE: usize = 7;

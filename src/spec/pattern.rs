@@ -101,14 +101,26 @@ impl Patterns {
         may_end: impl Fn(usize) -> bool,
         is_wall: impl Fn(usize) -> bool,
     ) -> Option<usize> {
-        self.forms().filter_map(|form| match_start(form, text, &may_end, &is_wall)).max()
+        self.forms()
+            .filter(|form| could_start(form, text))
+            .filter_map(|form| match_start(form, text, &may_end, &is_wall))
+            .max()
     }
 }
 
 /// Whether `text` starts with a match of one brace-free `form` that does not end inside a word.
 pub fn opens(form: &str, text: &[u8]) -> bool {
     let in_word = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
-    match_start(form, text, &|end| end == 0 || !(in_word(end - 1) && in_word(end)), &|_| false).is_some()
+    could_start(form, text)
+        && match_start(form, text, &|end| end == 0 || !(in_word(end - 1) && in_word(end)), &|_| false).is_some()
+}
+
+/// Most forms fail on their first letters, which is far quicker to see here.
+#[inline]
+fn could_start(form: &str, text: &[u8]) -> bool {
+    let mut letters = form.bytes().take_while(u8::is_ascii_lowercase).zip(text);
+    letters.all(|(wanted, byte)| wanted == byte | 0x20)
+        && (!form.starts_with('#') || text.first().is_some_and(u8::is_ascii_digit))
 }
 
 /// Only the last `*` is ever retried, so the time is at most the product of the two lengths.

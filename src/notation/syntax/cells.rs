@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 
 use super::{markers, range};
-use crate::scan::{lanes, one_of};
+use crate::scan::{self, any, lanes, one_of};
 
 /// Stands for the cells after the first when each is `0`.
 pub const ALL_ZERO: &[u8] = b" all 0";
@@ -39,14 +39,10 @@ impl Traits {
     }
 
     fn of_unusual(cell: &[u8]) -> Traits {
-        let by_byte = |byte: &u8| match byte {
-            b' ' => Traits::SPACE,
-            b',' => Traits::COMMA,
-            b'"' | b';' | b'{' => Traits::RESERVED,
-            b'[' | b'\\' => Traits::DOT_OR_MARK,
-            _ => 0,
-        };
-        let traits = cell.iter().map(by_byte).fold(0, |traits, one| traits | one);
+        let traits = u8::from(scan::count(cell, one_of(b" ")) > 0) * Traits::SPACE
+            + u8::from(any(cell, one_of(b","))) * Traits::COMMA
+            + u8::from(any(cell, one_of(b"\";{"))) * Traits::RESERVED
+            + u8::from(any(cell, one_of(b"[\\"))) * Traits::DOT_OR_MARK;
         let is_odd = traits & (Traits::DOT_OR_MARK | Traits::SPACE) != 0
             && (cell.starts_with(b"\\")
                 || cell.starts_with(b"[x")
@@ -137,7 +133,7 @@ pub fn write<'a>(
     // With spaces, a row must not have just as many bare commas as it would have with commas.
     let reads_as_commas = LazyCell::new(|| {
         let bare = cells.clone().enumerate().filter(|&(index, cell)| !needs_quotes(index, cell, Traits::of(cell)));
-        bare.map(|(_, cell)| cell.find_iter(",").count()).sum::<usize>() + 1 == count
+        bare.map(|(_, cell)| scan::count(cell, one_of(b","))).sum::<usize>() + 1 == count
     });
     for (index, cell) in cells.clone().take(shown).enumerate() {
         let traits = Traits::of(cell);

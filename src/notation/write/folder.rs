@@ -18,6 +18,8 @@ const SLIGHT_LINES: usize = 3;
 const SLIGHT_BYTES: usize = 48;
 /// From this many records on, a sample shows whether a group has a rival.
 const LONG_RUN: usize = 48;
+/// From this many on, the sample needs no margin.
+const SURE_RUN: usize = 1024;
 
 pub struct Folder<'a> {
     pub document: &'a Document,
@@ -81,7 +83,9 @@ impl<'a> Folder<'a> {
         let good_enough = match records.len() {
             ..FEW_LINES if is_a_line_each => usize::MAX,
             ..4 => 0,
-            LONG_RUN.. => self.cost_apart(run, records.clone(), shift) * 9 / 10,
+            LONG_RUN.. => {
+                self.cost_apart(run, records.clone(), shift) * if records.len() < SURE_RUN { 9 } else { 10 } / 10
+            }
             _ => self.plain_cost(lines) * 2 / 5,
         };
         let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);

@@ -205,7 +205,7 @@ impl Pool {
 
     /// Each line's tier by its own content.
     fn tiers(&mut self, document: &Document) -> Vec<Tier> {
-        let mut columns = Vec::new();
+        let (mut columns, readings) = (Vec::new(), health::Readings::default());
         let lines = document.lines.iter().zip(outliers::find(document)).zip(health::loose_rows(document));
         let tiers = lines.map(|((line, outlier), loose_row)| {
             if line.kind == Kind::Header {
@@ -232,7 +232,7 @@ impl Pool {
                         .for_each(|((field, column), cell)| weigh(*field, cell, column.in_cell(cell)));
                 }
                 Kind::Text | Kind::Exact => {
-                    let mut findings = health::in_text(document.text(line));
+                    let mut findings = readings.in_text(document.text(line));
                     if let Some(severity) = loose_row.and_then(|row| row.severity).filter(|_| findings.is_empty()) {
                         findings.push(health::Finding { range: 0..0, severity });
                     }

@@ -10,9 +10,11 @@ mod loose;
 mod states;
 mod vocabulary;
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 pub use self::complaints::{is_device_error, is_hang_up};
 pub use self::counters::{is_count, is_zero_error, under_labels};
@@ -63,6 +65,16 @@ pub fn in_text(text: &[u8]) -> Vec<Finding> {
         return vec![Finding { range: 0..text.len(), severity: Severity::DeviceError }];
     }
     scan(text, Role::Plain)
+}
+
+/// [`in_text`] for the lines of one document, most of which recur from record to record.
+#[derive(Default)]
+pub struct Readings<'a>(RefCell<HashMap<&'a [u8], Vec<Finding>>>);
+
+impl<'a> Readings<'a> {
+    pub fn in_text(&self, text: &'a [u8]) -> Vec<Finding> {
+        self.0.borrow_mut().entry(text).or_insert_with(|| in_text(text)).clone()
+    }
 }
 
 /// A table column. Make it once for a table, since its name is read only here.

@@ -3,17 +3,27 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use foldhash::HashMap;
 
 use super::fields::{Fields, LONGEST_LINE, is_direction};
-use super::plan::{Fate, Plan, last_name};
+use super::plan::{Fate, Plan, Step, last_name};
 use crate::document::Kind;
 use crate::reduce::health::{self, Column};
 use crate::spec::Brief;
 
 pub fn apply(plan: &mut Plan, brief: &Brief) {
+    // Most lines recur from record to record, and fare the same each time.
+    let mut first_seen = HashMap::default();
     for at in 0..plan.steps.len() {
         if plan.is_text(at) && plan.text(at).len() <= LONGEST_LINE && !plan.opens_item(at) {
-            shorten(plan, brief, at);
+            let has_children = plan.document.lines.get(at + 1).is_some_and(|next| next.depth > plan.line(at).depth);
+            let setting = (has_children, plan.starts_record(at), plan.line(at).aligned);
+            match *first_seen.entry((plan.text(at), setting)).or_insert(at) {
+                first if first < at => {
+                    plan.steps[at] = Step { parent: plan.steps[at].parent, ..plan.steps[first].clone() }
+                }
+                _ => shorten(plan, brief, at, has_children),
+            }
         }
     }
     for table in plan.tables() {
@@ -25,9 +35,8 @@ pub fn apply(plan: &mut Plan, brief: &Brief) {
     }
 }
 
-fn shorten(plan: &mut Plan, brief: &Brief, at: usize) {
-    let (text, has_children) =
-        (plan.text(at), plan.document.lines.get(at + 1).is_some_and(|next| next.depth > plan.line(at).depth));
+fn shorten(plan: &mut Plan, brief: &Brief, at: usize, has_children: bool) {
+    let text = plan.text(at);
     let mut fields = Fields::new(text);
     let mut runs = if plan.is_tree() { Vec::new() } else { fields.matching(&brief.drop) };
     if !plan.spec.error_counters.is_empty() {
@@ -36,7 +45,7 @@ fn shorten(plan: &mut Plan, brief: &Brief, at: usize) {
     }
     // An operator's own words are dropped only when there are none.
     if !runs.is_empty() && (!health::is_free_text(text) || fields.span(&runs[0]).start == 0) {
-        let findings = health::in_text(text);
+        let findings = plan.readings.in_text(text);
         for run in runs {
             let span = fields.span(&run);
             let is_unhealthy = findings.iter().any(|it| it.range.start < span.end && span.start < it.range.end);

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::fields::{Fields, LONGEST_LINE};
 use super::plan::{Fate, Plan, last_name};
 use crate::document::Kind;
-use crate::reduce::health;
+use crate::reduce::health::{self, Severity};
 
 /// Returns how many went, leaving out any that began before line `counted_from`.
 pub fn apply(plan: &mut Plan, counted_from: usize) -> usize {
@@ -19,9 +19,26 @@ pub fn apply(plan: &mut Plan, counted_from: usize) -> usize {
         }
     }
     units.extend(loose_rows(plan));
-    units.retain(|unit| unit.clone().all(|at| plan.health(at).is_none() && has_known_state(plan, at)));
+    units
+        .retain(|unit| unit.clone().all(|at| is_healthy(plan, at)) && unit.clone().all(|at| has_known_state(plan, at)));
     units.iter().for_each(|unit| plan.drop_all(unit.clone()));
     units.iter().filter(|unit| unit.start >= counted_from).count()
+}
+
+fn is_healthy(plan: &Plan, at: usize) -> bool {
+    match plan.health(at) {
+        Some(Severity::Notice) if plan.is_text(at) => {
+            let findings = plan.readings.in_text(plan.text(at));
+            !findings.is_empty() && findings.iter().all(|finding| is_routine(&plan.text(at)[finding.range.clone()]))
+        }
+        severity => severity.is_none(),
+    }
+}
+
+/// Nearly every port has been reset once or twice, so a notice of a single-digit count is no trouble.
+fn is_routine(notice: &[u8]) -> bool {
+    let mut counts = notice.split(|byte| b" :=".contains(byte)).filter(|word| health::is_count(word));
+    counts.next().is_some_and(|count| count.len() == 1) && counts.next().is_none()
 }
 
 /// A table's rows, each with the rows after it that have no name of their own. The last is left

@@ -18,6 +18,7 @@ pub enum Fate {
     Drop,
 }
 
+#[derive(Clone)]
 pub struct Step {
     pub fate: Fate,
     /// What is left of a text line, if not all of it.
@@ -36,13 +37,21 @@ pub struct Plan<'a> {
     pub records: Vec<Range<usize>>,
     /// One for each line.
     pub loose_rows: Vec<Option<health::LooseRow>>,
+    pub readings: health::Readings<'a>,
 }
 
 impl<'a> Plan<'a> {
     /// A plan that keeps everything.
     pub fn new(document: &'a Document, spec: &'a Spec) -> Plan<'a> {
         let steps = Vec::with_capacity(document.lines.len());
-        let mut plan = Plan { document, spec, steps, records: Vec::new(), loose_rows: health::loose_rows(document) };
+        let mut plan = Plan {
+            document,
+            spec,
+            steps,
+            records: Vec::new(),
+            loose_rows: health::loose_rows(document),
+            readings: health::Readings::default(),
+        };
         let (mut open, mut header, mut record) = (Vec::<usize>::new(), None, None::<usize>);
         for (at, line) in document.lines.iter().enumerate() {
             let is_text = line.kind == Kind::Text && !plan.is_tree();
@@ -134,9 +143,11 @@ impl<'a> Plan<'a> {
         let labels =
             labels.filter(|&above| self.is_text(at) && self.is_text(above) && self.text(above).len() <= LONGEST_LINE);
         let bare_counts = labels.filter_map(|above| health::under_labels(self.text(above), self.text(at))).max();
-        health::of_line(self.document, header, self.line(at))
-            .max(bare_counts)
-            .max(self.loose_rows[at].and_then(|row| row.severity))
+        let own = match self.line(at).kind {
+            Kind::Text => health::worst(self.readings.in_text(self.text(at))),
+            _ => health::of_line(self.document, header, self.line(at)),
+        };
+        own.max(bare_counts).max(self.loose_rows[at].and_then(|row| row.severity))
     }
 
     /// Each table, from its header to its end.

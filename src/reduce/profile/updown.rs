@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use super::fields::{Fields, LONGEST_LINE};
 use super::plan::{Fate, Plan, last_name};
 use crate::reduce::health::{self, Column, Finding, Severity};
 
 pub fn apply(plan: &mut Plan) {
+    let mut known = HashMap::default();
     for record in plan.records.clone() {
         for at in (record.start + 1..record.end).filter(|&at| plan.is_text(at)).collect::<Vec<_>>() {
-            if plan.is_tree() { keep_field(plan, at) } else { shorten(plan, at) }
+            if plan.is_tree() { keep_field(plan, at) } else { shorten(plan, at, &mut known) }
         }
     }
     for table in plan.tables() {
@@ -31,30 +34,41 @@ fn keep_field(plan: &mut Plan, at: usize) {
     }
 }
 
-fn shorten(plan: &mut Plan, at: usize) {
-    let text = plan.text(at);
-    if text.len() > LONGEST_LINE {
-        return;
-    }
-    let (mut fields, mut faults) = (Fields::new(text), health::in_text(text));
+/// What a line's own words leave of it.
+struct Essence<'a> {
+    kept: Vec<u8>,
+    direction: &'a [u8],
+    has_fault: bool,
+}
+
+fn essence<'a>(plan: &Plan<'a>, text: &'a [u8]) -> Essence<'a> {
+    let (mut fields, mut faults) = (Fields::new(text), plan.readings.in_text(text));
     faults.retain(is_fault);
     let mut in_history = false;
     for field in &mut fields.list {
         let Range { start, end } = field.range;
+        let is_state = plan.spec.updown.open(&text[start..]);
         // A reason may hold commas, so it runs to the end of its line.
-        in_history |= health::tells_history(&text[start..end]) && plan.spec.updown.open(&text[start..]);
-        field.kept = in_history
-            || plan.spec.updown.open(&text[start..])
-            || faults.iter().any(|fault| fault.range.start < end && start < fault.range.end);
+        in_history |= is_state && health::tells_history(&text[start..end]);
+        field.kept =
+            in_history || is_state || faults.iter().any(|fault| fault.range.start < end && start < fault.range.end);
     }
-    let (kept, direction) = (fields.kept(), fields.direction());
-    let has_bare_fault = faults.is_empty() && plan.health(at) >= Some(Severity::Fault);
+    Essence { kept: fields.kept(), direction: fields.direction(), has_fault: !faults.is_empty() }
+}
+
+fn shorten<'a>(plan: &mut Plan<'a>, at: usize, known: &mut HashMap<&'a [u8], Essence<'a>>) {
+    let text = plan.text(at);
+    if text.len() > LONGEST_LINE {
+        return;
+    }
+    let Essence { kept, direction, has_fault } = known.entry(text).or_insert_with(|| essence(plan, text));
+    let has_bare_fault = !*has_fault && plan.health(at) >= Some(Severity::Fault);
     let (is_aligned, step) = (plan.line(at).aligned, &mut plan.steps[at]);
     if has_bare_fault {
         // Its labels are on a line above.
         plan.steps[plan.loose_rows[at].map_or(at - 1, |row| row.header)].fate = Fate::Keep;
     } else if !kept.is_empty() {
-        step.text = (kept != text && !is_aligned).then_some(kept);
+        step.text = (kept != text && !is_aligned).then(|| kept.clone());
     } else if text[0].is_ascii_digit() {
         step.fate = Fate::Drop;
     } else if step.fate != Fate::Drop {

@@ -20,20 +20,16 @@ const LEAST_SAVED_BYTES: usize = 32;
 const SAMPLE: usize = 256;
 const MAX_SLOTS: usize = 9;
 
-enum Part<'a> {
-    Fixed(&'a str),
-    Slot(usize),
-}
-
-pub struct Pattern<'a> {
-    parts: Vec<Part<'a>>,
+pub struct Pattern {
+    /// The slot of each part between delimiters, unless it is fixed.
+    parts: Vec<Option<usize>>,
     /// As written, with `$1` for the first slot.
     pub text: String,
 }
 
-impl<'a> Pattern<'a> {
+impl Pattern {
     /// The pattern that most of `strings` follow.
-    pub fn of(strings: &[&'a str]) -> Option<Pattern<'a>> {
+    pub fn of(strings: &[&str]) -> Option<Pattern> {
         let sample: Vec<_> = strings.iter().step_by(strings.len().div_ceil(SAMPLE).max(1)).copied().collect();
         let shape = |text: &str| text.matches(DELIMITERS).collect::<String>();
         let delimiters = majority(sample.iter().map(|text| shape(text)), 2).filter(|_| sample.len() >= LEAST_ITEMS)?;
@@ -48,14 +44,14 @@ impl<'a> Pattern<'a> {
             let repeats =
                 |&first: &usize| majority(like.iter().map(|parts| parts[first] == parts[at]), 4) == Some(true);
             if let Some(fixed) = majority(like.iter().map(|parts| parts[at]), 4) {
-                pattern.parts.push(Part::Fixed(fixed));
+                pattern.parts.push(None);
                 pattern.text += Some(fixed).filter(|fixed| !fixed.contains('$'))?;
             } else {
                 let slot = slots.iter().position(repeats).unwrap_or(slots.len());
                 if slot == slots.len() {
                     slots.push(Some(at).filter(|_| slot < MAX_SLOTS)?);
                 }
-                pattern.parts.push(Part::Slot(slot));
+                pattern.parts.push(Some(slot));
                 pattern.text += &format!("${}", slot + 1);
             }
             pattern.text += delimiters.get(at..=at).unwrap_or_default();
@@ -69,7 +65,7 @@ impl<'a> Pattern<'a> {
     pub fn values(&self, text: &str) -> Option<String> {
         let mut values = Vec::new();
         for (part, value) in self.parts.iter().zip(text.split(DELIMITERS)) {
-            if matches!(part, Part::Slot(slot) if *slot == values.len()) {
+            if *part == Some(values.len()) {
                 values.push(value);
             }
         }
