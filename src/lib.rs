@@ -2,6 +2,29 @@
 //!
 //! [`compact`] handles a whole buffer, [`Compactor`] a stream, and [`expand`] turns the result
 //! back into plain lines.
+//!
+//! ```
+//! let capture = "\
+//! Port      Errors    Drops
+//! Eth1/1    0         0
+//! Eth1/2    0         0
+//! Eth1/3    0         0
+//! Eth1/4    44        0
+//! ";
+//! let options = nterse::Options::default();
+//! let whole = nterse::compact(capture.as_bytes(), &options)?;
+//! assert_eq!(whole.text, b"Port,Errors,Drops\nEth1/1..3 all 0\nEth1/4 44 0\n");
+//! assert_eq!(whole.report.dropped, [nterse::Dropped::Padding]);
+//!
+//! let mut streamed = Vec::new();
+//! let mut compactor = nterse::Compactor::new(&options, &mut streamed);
+//! for line in capture.split_inclusive('\n') {
+//!     compactor.push(line.as_bytes())?;
+//! }
+//! compactor.finish()?;
+//! assert_eq!(streamed, whole.text);
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 mod compactor;
 mod detect;

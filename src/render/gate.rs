@@ -80,7 +80,7 @@ impl Gate {
         };
         let total = Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
         // Earlier savings pay for escapes, without which `expand` would misread this piece.
-        if saving.is_real() || total.is_real() && clean.lines().any(notation::could_be_misread) {
+        if saving.is_real() && unchanged > 0 || total.is_real() && clean.lines().any(notation::could_be_misread) {
             (self.encoder, self.saved) = (encoder, total);
             return job.dropped.iter().for_each(|drop| note(&mut report.dropped, drop.clone()));
         }

@@ -243,10 +243,10 @@ fn markup_that_never_ends_is_held_only_so_long() {
         let (mut splitter, input) = (Splitter::default(), line.repeat(3_000_000 / line.len()));
         let mut released = 0;
         splitter
-            .push(
-                input.as_bytes(),
-                &mut |part| Ok(released += if let Part::Text(text) = part { text.len() } else { 0 }),
-            )
+            .push(input.as_bytes(), &mut |part| {
+                released += if let Part::Text(text) = part { text.len() } else { 0 };
+                Ok(())
+            })
             .unwrap();
         assert!(released > input.len() / 2, "{line}");
     }

@@ -124,6 +124,8 @@ pub fn sits_tight(before: &[u8], value: &[u8]) -> bool {
     before.last() == Some(&b':')
         && value.first().is_some_and(u8::is_ascii_digit)
         && is_label(&before[..before.len() - 1])
+// In a list, `- vlan:5` would be one string.
+&& !(before.starts_with(b"- ") && !any(&before[..before.len() - 1], one_of(b":,")))
         && value.iter().take_while(|&&byte| byte != b' ').filter(|&&byte| byte == b':').count()
             <= 2 * usize::from(value.get(2) == Some(&b':'))
 }

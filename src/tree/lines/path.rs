@@ -42,9 +42,10 @@ pub fn write_key(key: &str, path: &mut String) {
     if follows {
         path.push('.');
     }
+    let reads_as_index = follows && key.starts_with(|c: char| c.is_ascii_digit());
     let is_bare = is_plain(key)
         && !key.starts_with(['-', '*', '{'])
-        && !(follows && key.as_bytes()[0].is_ascii_digit())
+        && !reads_as_index
         && !key.ends_with(STRINGS_SUFFIX)
         && bare_length(key) == key.len();
     if is_bare { path.push_str(key) } else { quote(key, path) }

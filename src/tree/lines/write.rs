@@ -7,6 +7,7 @@ use super::scalar::{Spelling, is_plain, quote};
 use super::table::Table;
 use super::{EXACT_MARKER, PATTERN_MARKER, wrapper};
 use crate::document::{Document, Kind};
+use crate::notation::sits_tight;
 use crate::tree::value::{Member, TEXT_KEY, Value, is_literal};
 
 /// The longest list that is written on one line, if its items are short.
@@ -143,9 +144,10 @@ impl Writer<'_> {
         line.push_str(": ");
         if is_one_line(value) {
             self.spelling.write(value, &mut line);
-            // A space before a digit is a token of its own, but times and addresses need it to be read.
+            // A space before a digit is a token of its own, but addresses need it to be read.
             let spelt = &line[label + 2..];
-            if bullet.is_empty() && spelt.starts_with(|c: char| c.is_ascii_digit()) && !spelt.contains(':') {
+            let is_number = spelt.starts_with(|c: char| c.is_ascii_digit()) && !spelt.contains(':');
+            if bullet.is_empty() && (is_number || sits_tight(&line.as_bytes()[..=label], spelt.as_bytes())) {
                 line.remove(label + 1);
             }
             self.push(&line, depth);

@@ -140,8 +140,7 @@ impl<'a> Events<'a> {
 
 /// Whether the text after a lone tag shows that the tag is a prompt, like Huawei's `<sw1>`.
 fn is_command_and_output(text: &str) -> bool {
-    text.len() > MAX_UNSURE_BYTES
-        || !text.trim_start_matches([' ', '\t', '\r']).chars().next().is_none_or(|c| c == '\n')
+    text.len() > MAX_UNSURE_BYTES || text.trim_start_matches([' ', '\t', '\r']).starts_with(|c| c != '\n')
 }
 
 fn attributes<'a>(tag: &BytesStart) -> Option<Vec<Member<'a>>> {

@@ -181,7 +181,11 @@ pub fn similarity(items: &Items, a: &Item, b: &Item) -> u32 {
     match (a.label == b.label, has_colon(&a_text.bytes) && has_colon(&b_text.bytes)) {
         (true, true) => 100 + shared,
         (true, false) if shared >= 34 || a_text.layout == b_text.layout => 100 + shared,
-        (false, false) if shared >= 50 => shared,
+        (false, false)
+            if shared >= 50 || shared >= 33 && a_text.layout == b_text.layout && a_text.bytes.contains(&b',') =>
+        {
+            shared
+        }
         (false, true) if shared >= 60 && a_text.words.count_ones() > 3 => shared,
         _ => 0,
     }
