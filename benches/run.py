@@ -25,6 +25,13 @@ FOLDER = ROOT / "target" / "bench"
 MAWK = ["mawk", "{$1=$1};1"]
 NETERSE = "import sys, neterse; sys.stdout.write(neterse.compact(open(sys.argv[2]).read(), sys.argv[1]))"
 MODULE = "import sys, nterse; sys.stdout.buffer.write(nterse.compact(open(sys.argv[2], 'rb').read(), sys.argv[1]))"
+FLAGS = [
+    *(f"--profile {profile}" for profile in ("brief", "updown", "errors")),
+    *(f"--format {form}" for form in ("csv", "json", "toon", "gcf")),
+    "--max-tokens 1000",
+    "--stats",
+    "--save",
+]
 SMALL_CAPTURES = 100
 SMALL_BYTES = 4096
 
@@ -78,19 +85,8 @@ class Bench:
         compact, changed = path.with_suffix(".terse"), path.with_suffix(".changed")
         compact.write_bytes(subprocess.check_output([self.nterse, path]))
         changed.write_bytes(path.read_bytes().replace(b"1/0/1", b"1/0/49", 2))
-        flags = {"filter": []} | {
-            f"`{' '.join(flags)}`": flags
-            for flags in [
-                *(["--profile", profile] for profile in ("brief", "updown", "errors")),
-                *(["--format", form] for form in ("csv", "json", "toon", "gcf")),
-                ["--max-tokens", "1000"],
-                ["--stats"],
-                ["--save"],
-            ]
-        }
-        commands: dict[str, Command] = {
-            name: [self.nterse, "--cmd", hint, *extra, path] for name, extra in flags.items()
-        }
+        commands: dict[str, Command] = {"filter": [self.nterse, "--cmd", hint, path]}
+        commands |= {f"`{flags}`": [self.nterse, "--cmd", hint, *flags.split(), path] for flags in FLAGS}
         commands["`run`"] = [self.nterse, "run", "--cmd", hint, "--", "cat", path]
         commands["`page`"] = [self.nterse, "page", "--cmd", hint, "--color", "always", path]
         commands["`expand`"] = [self.nterse, "expand", compact]
@@ -173,7 +169,9 @@ def main() -> None:
     parts = ["large", "interfaces", "small", "library", "proxy"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nterse", type=Path, help="the binary to measure; by default a release build is made")
-    parser.add_argument("--corpus", type=Path, help="JSON Lines of {command, raw}, for the transcript and small captures")
+    parser.add_argument(
+        "--corpus", type=Path, help="JSON Lines of {command, raw}, for the transcript and small captures"
+    )
     parser.add_argument("--lines", type=int, default=1_000_000, help="the size of generated inputs")
     parser.add_argument("--runs", type=int, default=3, help="runs of each command")
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")

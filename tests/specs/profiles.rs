@@ -248,7 +248,9 @@ fn nxos_json_is_known_by_its_counters_alone() {
 
 #[test]
 fn errors_lets_a_few_resets_pass_but_not_many() {
-    let port = |(name, resets)| format!("Ethernet1/{name} is up\n  MTU 1500 bytes\n  {resets} interface resets\n");
+    let port = |(name, resets)| {
+        format!("Ethernet1/{name} is up, line protocol is up\n  MTU 1500 bytes\n  {resets} interface resets\n")
+    };
     let input = format!("leaf1# show interface\n{}", [(1, 2), (2, 480), (3, 0), (4, 1), (5, 9)].map(port).concat());
     let text = compact(&input, &with_profile(Errors));
     assert_in_order(&text, &["Ethernet1/2", "480 interface resets", "[omitted: 4 healthy records"]);

@@ -121,13 +121,14 @@ pub fn mix_punctuation(layout: u64, between: &[u8]) -> u64 {
 /// token of its own, while before a letter it is free.
 #[inline]
 pub fn sits_tight(before: &[u8], value: &[u8]) -> bool {
-    before.last() == Some(&b':')
-        && value.first().is_some_and(u8::is_ascii_digit)
-        && is_label(&before[..before.len() - 1])
-// In a list, `- vlan:5` would be one string.
-&& !(before.starts_with(b"- ") && !any(&before[..before.len() - 1], one_of(b":,")))
-        && value.iter().take_while(|&&byte| byte != b' ').filter(|&&byte| byte == b':').count()
-            <= 2 * usize::from(value.get(2) == Some(&b':'))
+    let Some(label) = before.strip_suffix(b":") else { return false };
+    // In a list, `- vlan:5` would be one string.
+    let opens_item = || label.starts_with(b"- ") && !any(label, one_of(b":,"));
+    let colons = || value.iter().take_while(|&&byte| byte != b' ').filter(|&&byte| byte == b':').count();
+    value.first().is_some_and(u8::is_ascii_digit)
+        && is_label(label)
+        && !opens_item()
+        && colons() <= 2 * usize::from(value.get(2) == Some(&b':'))
 }
 
 /// A label with its value: the least that a record restates.
