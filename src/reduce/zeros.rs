@@ -25,10 +25,13 @@ pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
         let mut kept = if is_leaf && text.contains(&b'0') { phrase_spans(text) } else { continue };
         let count = kept.len();
         let separator = kept.get(1).map(|second| &text[kept[0].end as usize..second.start as usize]);
+        let (is_spaced, mut is_unclear) = (separator.is_some_and(|it| it.trim_ascii().is_empty()), false);
         kept.retain(|phrase| {
-            let label = zero_label(&text[phrase.range()]);
+            // With only spaces between counts, the zero in `44 CRC  0 no buffer` could be read with either label.
+            let label = zero_label(&text[phrase.range()]).filter(|_| !is_unclear);
             let known =
                 label.and_then(|label| labels.iter().position(|known| label.eq_ignore_ascii_case(known.as_bytes())));
+            is_unclear |= is_spaced && known.is_none();
             known.inspect(|&known| seen[known] += 1).is_none()
         });
         if seen.iter().any(|&times| times > 2 * MAX_RECORDS) {

@@ -220,7 +220,7 @@ fn add_entries<'a>(line: &'a [u8], entries: &mut Vec<Entry<'a>>) -> bool {
 }
 
 fn is_dashed(entry: &Entry) -> bool {
-    matches!(entry.text[0][entry.code.len()..].trim_ascii_start(), [b'-' | b'=', b' ', ..] | [b'-', b'>', b' ', ..])
+    matches!(entry.text[0][entry.code.len()..].trim_ascii_start(), [b'-' | b'=', b' ', ..])
 }
 
 /// The code and what follows it, from `C - connected`, `(R) Router`, `A:active` or `s suppressed`.
@@ -228,9 +228,7 @@ fn split_entry(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let word = text.split(|&byte| byte == b' ').next()?;
     let after = text[word.len()..].trim_ascii_start();
     let (code, meaning) = match (word, after) {
-        (_, [b'-' | b'=', b' ', meaning @ ..] | [b'-', b'>', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => {
-            (word, meaning.trim_ascii_start())
-        }
+        (_, [b'-' | b'=', b' ', meaning @ ..]) if word.len() <= MAX_CODE_BYTES => (word, meaning.trim_ascii_start()),
         // `I L1 - IS-IS level 1`
         ([_], [b'A'..=b'Z', ..]) if let Some(dash) = after[..after.len().min(6)].find(" - ") => {
             (&text[..text.len() - after.len() + dash], &after[dash + 3..])

@@ -85,11 +85,8 @@ fn a_shifted_row_is_not_split_by_position() {
 
 #[test]
 fn a_legend_keeps_only_the_odd_codes_in_use() {
-    for dash in ["-", "->"] {
-        let legend = ["U  up", "s  suspended", "H  hot standby", "w  waiting"]
-            .map(|entry| entry.replacen("  ", &format!("   {dash} "), 1));
-        let rows = "Group    Bundle     Ports\n1        Po1(U)     Gi0/1(s)\n2        Po2(U)     Gi0/7(U)\n";
-        let text = compacted(&format!("Codes:\n{}\n{rows}", legend.join("\n")));
-        assert!(text.starts_with(&format!("Codes: s {dash} suspended\nGroup")), "{text}");
-    }
+    let legend = "Codes:\nU   - up\ns   - suspended\nH   - hot standby\nw   - waiting\n";
+    let rows = "Group    Bundle     Ports\n1        Po1(U)     Gi0/1(s)\n2        Po2(U)     Gi0/7(U)\n";
+    let text = compacted(&format!("{legend}{rows}"));
+    assert!(text.starts_with("Codes: s - suspended\nGroup"), "{text}");
 }
