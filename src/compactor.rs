@@ -13,7 +13,7 @@ use crate::render::{ForPeople, Formatter, Gate};
 use crate::report::{Dropped, PassedThrough, Report, note};
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
-/// they were split. Large input is folded on a few short-lived threads.
+/// they were split. Large input is folded on two more threads, which end with it.
 pub struct Compactor<W: Write> {
     reader: Reader,
     tokens_in: Option<TokenCounter>,

@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use super::terminal;
-use crate::scan::{any, digits, has_gap, one_of, words};
+use crate::scan::{self, any, digits, has_gap, one_of, words};
 use crate::{detect, prefix};
 
+/// Memory goes by the line as well as by the byte, so a window of very short lines ends early.
+const MOST_LINES: usize = 8 * 1024;
 /// How many of a window's first record starts may set the pattern for the rest.
 const MOST_PATTERNS: usize = 64;
 /// They are looked for in this much of its start.
@@ -24,6 +26,7 @@ const FLAG_COLUMNS: usize = 6;
 
 /// The length of the part of `held` to compact now, or `None` if it has no whole line.
 pub fn best(held: &[u8]) -> Option<usize> {
+    let held = &held[..crowded_length(held).unwrap_or(held.len())];
     let line_end = terminal::line_end(held);
     let whole = &held[..=held.rfind_byte(line_end)?];
     let (half, dirty) = (held.len() / 2, memchr::memchr2(0x08, 0x1B, whole).is_some());
@@ -53,6 +56,12 @@ pub fn best(held: &[u8]) -> Option<usize> {
         (after_gap, above) = (false, line);
     }
     last_prompt.or_else(|| record_start(&starts, half)).filter(|&at| at > 0).or(Some(whole.len()))
+}
+
+/// The length of the first [`MOST_LINES`] lines, if there are more.
+pub fn crowded_length(held: &[u8]) -> Option<usize> {
+    let is_crowded = memchr::memchr_iter(b'\n', held).count() > MOST_LINES;
+    is_crowded.then(|| scan::lines(held).nth(MOST_LINES)).flatten().map(|(start, _)| start)
 }
 
 #[inline]

@@ -78,6 +78,11 @@ impl Windows {
     /// as far as it goes and is finished later.
     pub fn flush(&mut self, last: bool, emit: Emit) -> io::Result<()> {
         self.settle(emit)?;
+        while cut::crowded_length(&self.held).is_some()
+            && let Some(end) = fault::contain(|| cut::best(&self.held)).flatten()
+        {
+            self.emit_text(end, emit)?;
+        }
         if last && self.shown.is_empty() {
             return self.emit_text(self.held.len(), emit);
         }

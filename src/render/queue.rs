@@ -1,21 +1,27 @@
-//! Folds large windows on threads of their own while the next are read, and keeps them in order.
+//! Folds large windows on other threads while the next are read, and keeps them in order.
 
 use std::collections::VecDeque;
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use crate::document::Document;
 use crate::notation::Folded;
 use crate::report::Dropped;
-use crate::{fault, tokens};
+use crate::{fault, scan, tokens};
 
-/// A smaller piece is folded sooner than a thread starts.
+/// Each has a heap of its own, and reading cannot keep more busy.
+const WORKERS: usize = 2;
+/// A smaller piece is not worth handing over.
 const LEAST_THREADED_BYTES: usize = 48 * 1024;
-/// The memory that the pieces in the queue may take while they are folded.
-const MOST_QUEUED_BYTES: usize = 7 * 1024 * 1024;
-/// About what folding takes for each line, and for each byte of input.
-const BYTES_PER_LINE: usize = 256;
-const BYTES_PER_BYTE: usize = 7;
+/// A piece that takes more memory to fold stays on this thread, so that only one heap grows for it.
+const MOST_HANDED_BYTES: usize = 4608 * 1024;
+/// What the pieces in the queue would take if all were folded at once.
+const MOST_QUEUED_BYTES: usize = 8 * 1024 * 1024;
+/// About what folding takes for each line, word and byte of input.
+const BYTES_PER_LINE: usize = 192;
+const BYTES_PER_WORD: usize = 36;
+const BYTES_PER_BYTE: usize = 4;
 
 /// A parsed piece, and in time its compact form.
 pub struct Job {
@@ -24,6 +30,7 @@ pub struct Job {
     clean: Option<Vec<u8>>,
     documents: Vec<Document>,
     pub dropped: Vec<Dropped>,
+    weight: usize,
     draft: OnceLock<Option<Draft>>,
 }
 
@@ -36,8 +43,11 @@ pub struct Draft {
 
 impl Job {
     pub fn new(raw: &[u8], clean: &[u8], documents: Vec<Document>, dropped: Vec<Dropped>) -> Job {
+        let lines: usize = documents.iter().map(|document| document.lines.len()).sum();
+        let words = scan::count_pairs(clean, scan::one_of(b" "), |bytes| scan::between(bytes, b'!', 0xFF));
+        let weight = lines * BYTES_PER_LINE + words * BYTES_PER_WORD + raw.len() * BYTES_PER_BYTE;
         let clean = (!std::ptr::eq(raw, clean)).then(|| clean.to_vec());
-        Job { raw: raw.to_vec(), clean, documents, dropped, draft: OnceLock::new() }
+        Job { raw: raw.to_vec(), clean, documents, dropped, weight, draft: OnceLock::new() }
     }
 
     pub fn clean(&self) -> &[u8] {
@@ -56,26 +66,21 @@ impl Job {
         };
         self.draft.get_or_init(|| fault::contain(fold)).as_ref()
     }
-
-    fn weight(&self) -> usize {
-        let lines: usize = self.documents.iter().map(|document| document.lines.len()).sum();
-        lines * BYTES_PER_LINE + self.raw.len() * BYTES_PER_BYTE
-    }
 }
 
 #[derive(Default)]
 pub struct Queue {
     jobs: VecDeque<Arc<Job>>,
     weight: usize,
+    /// In the order of their turns. Each ends when the queue is dropped.
+    workers: VecDeque<Sender<Arc<Job>>>,
 }
 
 impl Queue {
     pub fn push(&mut self, job: Job) {
-        let (weight, job) = (job.weight(), Arc::new(job));
-        if job.raw.len() >= LEAST_THREADED_BYTES && weight <= MOST_QUEUED_BYTES {
-            let shared = Arc::clone(&job);
-            // If no thread can start, the job is done when its turn comes.
-            let _ = thread::Builder::new().spawn(move || _ = shared.draft());
+        let (weight, job) = (job.weight, Arc::new(job));
+        if job.raw.len() >= LEAST_THREADED_BYTES && weight <= MOST_HANDED_BYTES {
+            self.hand_out(Arc::clone(&job));
         } else if self.weight + weight <= MOST_QUEUED_BYTES {
             job.draft();
         }
@@ -83,13 +88,24 @@ impl Queue {
         self.jobs.push_back(job);
     }
 
+    /// If no thread can start or take it, the job is done when its turn comes.
+    fn hand_out(&mut self, job: Arc<Job>) {
+        if self.workers.len() < WORKERS {
+            let (sender, jobs) = mpsc::channel::<Arc<Job>>();
+            let _ = thread::Builder::new().spawn(move || jobs.iter().for_each(|job| _ = job.draft()));
+            self.workers.push_front(sender);
+        }
+        let _ = self.workers[0].send(job);
+        self.workers.rotate_left(1);
+    }
+
     /// The oldest job, if it is done or must make room for `next`.
     pub fn pop_before(&mut self, next: Option<&Job>) -> Option<Arc<Job>> {
-        let is_full = self.weight + next.map_or(0, Job::weight) > MOST_QUEUED_BYTES;
+        let is_full = self.weight + next.map_or(0, |next| next.weight) > MOST_QUEUED_BYTES;
         if is_full || self.jobs.front()?.draft.get().is_some() { self.pop() } else { None }
     }
 
     pub fn pop(&mut self) -> Option<Arc<Job>> {
-        self.jobs.pop_front().inspect(|job| self.weight -= job.weight())
+        self.jobs.pop_front().inspect(|job| self.weight -= job.weight)
     }
 }

@@ -126,8 +126,7 @@ fn before_leader<'a>(word: &'a [u8], written: &[u8], gaps: usize, value_follows:
     let label = &word[..word.len() - dots];
     // Lost pings and the text side of a hex dump are dots too.
     let named = written.first().or(label.first()).is_some_and(u8::is_ascii_alphabetic)
-        && written.iter().chain(label).filter(|byte| byte.is_ascii_lowercase() || byte.is_ascii_uppercase()).count()
-            > 1
+        && written.iter().chain(label).take(64).filter(|byte| byte.is_ascii_alphabetic()).nth(1).is_some()
         && label.iter().all(|byte| !b".!".contains(byte));
     let long_enough = dots >= if value_follows { LEADER_DOTS } else { 4 * LEADER_DOTS };
     (named && long_enough && gaps == 0).then_some(label)

@@ -90,3 +90,15 @@ fn a_legend_keeps_only_the_odd_codes_in_use() {
     let text = compacted(&format!("{legend}{rows}"));
     assert!(text.starts_with("Codes: s - suspended\nGroup"), "{text}");
 }
+
+#[test]
+fn only_a_broken_word_is_joined_across_header_lines() {
+    let text = compacted(
+        "Port      Admin-       --Rx--\n\
+         Name      State        -Pkts\n\
+         ------    ---------    ------\n\
+         Gi0/1     enabled      120\n\
+         Gi0/7     shut         131\n",
+    );
+    assert!(text.contains("Admin-State") && text.contains("--Rx-- -Pkts"), "{text}");
+}

@@ -85,7 +85,9 @@ impl Layout {
         for line in header {
             for word in header::name_spans(line.text) {
                 let column = self.columns.iter_mut().find(|column| word.start < column.heading.end)?;
-                let is_hyphenated = column.name.len() > 1 && column.name.ends_with(b"-") && header.len() > 1;
+                let is_hyphenated = header.len() > 1
+                    && matches!(column.name[..], [.., letter, b'-'] if letter.is_ascii_alphanumeric())
+                    && line.text[word.start as usize].is_ascii_alphanumeric();
                 if !column.name.is_empty() && !is_hyphenated {
                     column.name.push(b' ');
                 }

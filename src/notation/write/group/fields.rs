@@ -13,6 +13,8 @@ use crate::tokens;
 
 /// How far into a phrase a shared word is sought.
 const MAX_SOUGHT_ATOMS: usize = 24;
+/// How much of a phrase is costed for each of its fields, so that time stays linear.
+const MAX_LABEL_BYTES: usize = 256;
 
 /// A stretch of the line that differs among records.
 pub struct Field<'a> {
@@ -196,7 +198,8 @@ impl<'a> Variation<'a> {
 
     fn add_field(&mut self, values: Vec<Option<&'a [u8]>>, phrase: &[u8], value: &[u8]) {
         let usual = leading(values.iter().flatten().copied(), same).unwrap_or_default();
-        let label_cost = tokens::estimate(phrase).saturating_sub(tokens::estimate(value));
+        let label_cost = tokens::estimate(&phrase[..phrase.len().min(value.len() + MAX_LABEL_BYTES)])
+            .saturating_sub(tokens::estimate(value));
         self.fields.push(Field { at: self.common.len(), values, usual, label_cost });
     }
 
