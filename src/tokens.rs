@@ -26,9 +26,12 @@ fn count(text: &[u8], skipped: usize) -> usize {
     let block = Block::new(text);
     let valid = !u64::MAX.unbounded_shl(text.len().min(64) as u32);
     let upper = block.mask(|bytes| between(bytes, b'A', b'Z'));
-    let lower = block.mask(|bytes| between(bytes, b'a', b'z') | between(bytes, 0x80, 0xFF));
+    let foreign = block.mask(|bytes| between(bytes, 0x80, 0xFF));
+    let no_break = if foreign == 0 { 0 } else { block.mask(one_of(b"\xC2")) & block.mask(one_of(b"\xA0")) >> 1 };
+    let no_break = no_break | no_break << 1;
+    let lower = block.mask(|bytes| between(bytes, b'a', b'z')) | foreign & !no_break;
     let (letter, digit) = (upper | lower, block.mask(digits));
-    let (space, newline) = (block.mask(one_of(b" \t")) & valid, block.mask(one_of(b"\n\r")));
+    let (space, newline) = (block.mask(one_of(b" \t")) & valid | no_break, block.mask(one_of(b"\n\r")));
     let mark = valid & !(letter | digit | space | newline);
     let joiner = block.mask(|bytes| between(bytes, b'-', b'/') | one_of(b"_")(bytes));
 

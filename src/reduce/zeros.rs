@@ -38,8 +38,7 @@ pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
             return;
         }
         if kept.len() < count {
-            let kept = kept.into_iter().map(|phrase: Span| &text[phrase.range()]);
-            shortened.push((at, bstr::join(separator.unwrap_or_default(), kept)));
+            shortened.push((at, joined(text, &kept)));
         }
     }
     if seen.iter().sum::<usize>() < MIN_DROPPED || section.continued {
@@ -56,6 +55,17 @@ pub fn drop_zero_errors(section: &mut Section, dropped: &mut Vec<Dropped>) {
     without.push_text(Kind::Note, 0, ZERO_ERRORS_NOTE);
     section.document = without;
     note(dropped, Dropped::ZeroErrorCounters);
+}
+
+/// The `phrases` of `text`, each with the punctuation that followed it.
+fn joined(text: &[u8], phrases: &[Span]) -> Vec<u8> {
+    let mut line = Vec::new();
+    for (index, phrase) in phrases.iter().enumerate() {
+        let pause = text[phrase.end as usize..].iter().take_while(|byte| b",; ".contains(byte));
+        line.extend_from_slice(&text[phrase.range()]);
+        line.extend(pause.filter(|_| index + 1 < phrases.len()));
+    }
+    line
 }
 
 /// The label in `0 runts` or `Runts:0`.

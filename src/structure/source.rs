@@ -104,12 +104,15 @@ fn is_rule(content: &[u8]) -> bool {
         && (is_dashes() || b"*#+".iter().copied().any(is_long_run))
 }
 
-/// `body` with tabs as spaces and box-drawing characters as ASCII, so that columns can be counted.
+/// `body` with tabs and no-break spaces as spaces and box-drawing characters as ASCII, so that columns can be counted.
 pub fn with_plain_columns(body: &[u8]) -> Cow<'_, [u8]> {
     const BOX_LEAD: u8 = 0xE2;
-    if memchr::memchr2(b'\t', BOX_LEAD, body).is_none() {
+    const NO_BREAK_SPACE: &str = "\u{A0}";
+    if memchr::memchr3(b'\t', BOX_LEAD, NO_BREAK_SPACE.as_bytes()[0], body).is_none() {
         return Cow::Borrowed(body);
     }
+    // Mail and web pages pad with these. In another encoding the same bytes are letters.
+    let body: &[u8] = &if body.is_utf8() { body.replace(NO_BREAK_SPACE, " ") } else { body.to_vec() };
     let mut plain = Vec::with_capacity(body.len() + body.len() / 8);
     let (mut rest, mut line_start) = (body, 0);
     while let Some(at) = memchr::memchr3(b'\t', b'\n', BOX_LEAD, rest) {

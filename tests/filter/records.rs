@@ -69,3 +69,12 @@ fn a_value_in_a_slot_is_not_stated_again() {
     let text = compacted(&serde_json::to_string_pretty(&(1..9).map(vlan).collect::<Vec<_>>()).unwrap());
     assert_eq!([text.matches("148").count(), text.matches("00:00:14").count()], [1, 1], "{text}");
 }
+
+#[test]
+fn dropping_zero_errors_keeps_the_punctuation_of_the_rest() {
+    let text = compacted(
+        "sw1#show interfaces\nGi0/1 is up, line protocol is up\n     0 runts, 0 giants, 0 throttles\n     \
+         0 output errors, 0 collisions, 0 deferred\n     sent so far; 70 packets output, 900 bytes, 0 underruns\n",
+    );
+    assert!(text.ends_with("sent so far; 70 packets output, 900 bytes\n[zero error counters omitted]\n"), "{text}");
+}

@@ -102,3 +102,9 @@ fn only_a_broken_word_is_joined_across_header_lines() {
     );
     assert!(text.contains("Admin-State") && text.contains("--Rx-- -Pkts"), "{text}");
 }
+
+#[test]
+fn no_break_spaces_from_a_pasted_page_are_padding() {
+    let table = "Port      Name       Vlan\nGi0/1     core       10\nGi0/7                20\n";
+    assert_eq!(compacted(&table.replace(' ', "\u{A0}")), compacted(table));
+}
