@@ -23,7 +23,9 @@ import inputs
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "target" / "bench"
 MAWK = ["mawk", "{$1=$1};1"]
-NETERSE = "import sys, neterse; sys.stdout.write(neterse.compact(open(sys.argv[2]).read(), sys.argv[1]))"
+NETERSE = """import sys, neterse
+command, path, *platform = sys.argv[1:]
+sys.stdout.write(neterse.compact(open(path).read(), command, platform=next(iter(platform), None)))"""
 MODULE = "import sys, nterse; sys.stdout.buffer.write(nterse.compact(open(sys.argv[2], 'rb').read(), sys.argv[1]))"
 FLAGS = [
     *(f"--profile {profile}" for profile in ("brief", "updown", "errors")),
@@ -97,16 +99,18 @@ class Bench:
     def small(self) -> None:
         heading("Small captures", "median ms", "90th percentile ms", "median over cat")
         captures = small_captures(self.corpus)
-        cat = [self.seconds(["cat", path], 5 * self.runs) for path, _ in captures]
+        cat = [self.seconds(["cat", path], 5 * self.runs) for path, *_ in captures]
         contenders: dict[str, list[Command]] = {
-            "cat": [["cat", path] for path, _ in captures],
-            "nterse": [[self.nterse, path] for path, _ in captures],
-            "nterse with hint": [[self.nterse, "--cmd", hint, path] for path, hint in captures],
+            "cat": [["cat", path] for path, *_ in captures],
+            "nterse": [[self.nterse, path] for path, *_ in captures],
+            "nterse with hints": [[self.nterse, "-c", hint, "-p", platform, path] for path, hint, platform in captures],
         }
         if has("neterse"):
-            contenders["neterse"] = [[sys.executable, "-c", NETERSE, hint, path] for path, hint in captures]
+            peer = [sys.executable, "-c", NETERSE]
+            contenders["neterse with the command"] = [[*peer, hint, path] for path, hint, _ in captures]
+            contenders["neterse with both hints"] = [[*peer, hint, path, platform] for path, hint, platform in captures]
         for name, commands in contenders.items():
-            times = [self.seconds(command, 1 if name == "neterse" else 5 * self.runs) for command in commands]
+            times = [self.seconds(command, 1 if "neterse" in name else 5 * self.runs) for command in commands]
             median, high = statistics.median(times), statistics.quantiles(times, n=10)[-1]
             row(name, f"{median * 1000:.2f}", f"{high * 1000:.2f}", f"{median / statistics.median(cat):.1f}")
 
@@ -137,17 +141,19 @@ def peak_mib(command: Command) -> str:
     return f"{int(done.stderr.split()[-1]) / 1024:.0f}"
 
 
-def small_captures(corpus: Path | None) -> list[tuple[Path, str]]:
+def small_captures(corpus: Path | None) -> list[tuple[Path, str, str]]:
     if corpus:
-        captures = [(capture["raw"], capture["command"]) for capture in map(json.loads, corpus.open())]
+        captures = [
+            (capture["raw"], capture["command"], capture["platform"]) for capture in map(json.loads, corpus.open())
+        ]
     else:
-        captures = [(path.read_text(), "") for path in sorted((ROOT / "tests" / "fixtures").glob("*/*.txt"))]
+        captures = [(path.read_text(), "", path.parent.name) for path in sorted(ROOT.glob("tests/fixtures/*/*.txt"))]
     small = [capture for capture in captures if len(capture[0]) < SMALL_BYTES]
     files = []
-    for number, (raw, hint) in enumerate(random.Random(1).sample(small, min(len(small), SMALL_CAPTURES))):
+    for number, (raw, hint, platform) in enumerate(random.Random(1).sample(small, min(len(small), SMALL_CAPTURES))):
         path = FOLDER / f"small-{number}.txt"
         path.write_text(raw)
-        files.append((path, hint))
+        files.append((path, hint, platform))
     return files
 
 
@@ -170,7 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nterse", type=Path, help="the binary to measure; by default a release build is made")
     parser.add_argument(
-        "--corpus", type=Path, help="JSON Lines of {command, raw}, for the transcript and small captures"
+        "--corpus", type=Path, help="JSON Lines of {command, platform, raw}, for the transcript and small captures"
     )
     parser.add_argument("--lines", type=int, default=1_000_000, help="the size of generated inputs")
     parser.add_argument("--runs", type=int, default=3, help="runs of each command")
