@@ -72,6 +72,8 @@ fn compare(source: &[u8], expanded: &[u8], dropped: &[Dropped]) -> io::Result<()
     // For each number of source lines, how many expanded words they could account for.
     let mut reach = BTreeMap::from([(0, BTreeSet::from([0]))]);
     let mut seen = HashSet::new();
+    let is_repeat: Vec<bool> =
+        lines.iter().map(|(line, ..)| !line.iter().any(u8::is_ascii_digit) && !seen.insert(line)).collect();
     while let Some((index, starts)) = reach.pop_first() {
         let Some((line, wanted, is_legend)) = lines.get(index) else {
             return if starts.contains(&got.len()) {
@@ -80,8 +82,7 @@ fn compare(source: &[u8], expanded: &[u8], dropped: &[Dropped]) -> io::Result<()
                 Err(lost("(end of input)".as_bytes(), &got, &starts))
             };
         };
-        let is_repeated_header =
-            !line.iter().any(u8::is_ascii_digit) && !seen.insert(line) && dropped.contains(&Dropped::RepeatedHeader);
+        let is_repeated_header = is_repeat[index] && dropped.contains(&Dropped::RepeatedHeader);
         let has_zero = wanted.contains(&&b"0"[..]) && dropped.contains(&Dropped::ZeroErrorCounters);
         let may_lack = |word: &[u8]| {
             *is_legend && dropped.contains(&Dropped::Legend)

@@ -108,3 +108,10 @@ fn no_break_spaces_from_a_pasted_page_are_padding() {
     let table = "Port      Name       Vlan\nGi0/1     core       10\nGi0/7                20\n";
     assert_eq!(compacted(&table.replace(' ', "\u{A0}")), compacted(table));
 }
+
+#[test]
+fn a_wrapped_header_that_comes_again_is_said_once() {
+    let header = "           Temperature  Voltage\nPort       (Celsius)    (Volts)\n---------  -----------  -------\n";
+    let text = compacted(&format!("{header}Te1/1/1    31.2         3.29\n{header}Te1/1/7    33.0         3.28\n"));
+    assert!(line_with(&text, "Celsius").contains("Temperature (Celsius)") && text.contains("Te1/1/7"), "{text}");
+}
