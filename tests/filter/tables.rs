@@ -110,8 +110,16 @@ fn no_break_spaces_from_a_pasted_page_are_padding() {
 }
 
 #[test]
-fn a_wrapped_header_that_comes_again_is_said_once() {
-    let header = "           Temperature  Voltage\nPort       (Celsius)    (Volts)\n---------  -----------  -------\n";
-    let text = compacted(&format!("{header}Te1/1/1    31.2         3.29\n{header}Te1/1/7    33.0         3.28\n"));
-    assert!(line_with(&text, "Celsius").contains("Temperature (Celsius)") && text.contains("Te1/1/7"), "{text}");
+fn a_wrapped_header_that_comes_again_is_never_a_row() {
+    for (top, bottom, cell) in [("", "", ""), ("  Current", "  (mA)", "    6.1")] {
+        let header = format!(
+            "           Temperature  Voltage{top}\nPort       (Celsius)    (Volts){bottom}\n{}\n",
+            "-".repeat(40)
+        );
+        let text = compacted(&format!(
+            "{header}Te1/1/1    31.2         3.29 {cell}\n{header}Te1/1/7    33.0         3.28 {cell}\n"
+        ));
+        assert_eq!(text.matches("Temperature").count(), text.matches("Temperature (Celsius)").count(), "{text}");
+        assert_eq!(text.matches("Celsius").count(), if top.is_empty() { 2 } else { 1 }, "{text}");
+    }
 }

@@ -123,7 +123,9 @@ impl Table {
             if repeated > 0 && lines.get(at + repeated).is_some_and(|row| self.is_sure_row(row)) {
                 note(dropped, Dropped::RepeatedHeader);
                 at += repeated;
-            } else if repeated > 0 || !follows_header && (opens_another(line) || breaks_off && !self.is_sure_row(line))
+            } else if repeated > 0
+                || self.header.len() > 1 && self.starts_with_header(&lines[at..])
+                || !follows_header && (opens_another(line) || breaks_off && !self.is_sure_row(line))
             {
                 break;
             }
@@ -142,9 +144,12 @@ impl Table {
         near.position(|line| self.is_sure_row(line)).filter(|&strays| !lines[strays].blank_above || strays > 0)
     }
 
+    fn starts_with_header(&self, lines: &[SourceLine]) -> bool {
+        self.header.len() <= lines.len() && self.header.iter().zip(lines).all(|(text, line)| text == line.text)
+    }
+
     fn repeated_header(&self, lines: &[SourceLine]) -> usize {
-        let is_same =
-            self.header.len() <= lines.len() && self.header.iter().zip(lines).all(|(text, line)| text == line.text);
+        let is_same = self.starts_with_header(lines);
         // A line of labels or numbers may be a header, yet it is too like data to drop.
         let is_plain = |line: &SourceLine| !line.has_digit() && !line.text.contains(&b':') && line.cells().len() > 2;
         if is_same && lines[..self.header.len()].iter().all(is_plain) { self.header.len() } else { 0 }
