@@ -70,24 +70,6 @@ _nterse() {
             nterse__subcmd__help,store)
                 cmd="nterse__subcmd__help__subcmd__store"
                 ;;
-            nterse__subcmd__help__subcmd__specs,check)
-                cmd="nterse__subcmd__help__subcmd__specs__subcmd__check"
-                ;;
-            nterse__subcmd__help__subcmd__specs,list)
-                cmd="nterse__subcmd__help__subcmd__specs__subcmd__list"
-                ;;
-            nterse__subcmd__help__subcmd__store,get)
-                cmd="nterse__subcmd__help__subcmd__store__subcmd__get"
-                ;;
-            nterse__subcmd__help__subcmd__store,list)
-                cmd="nterse__subcmd__help__subcmd__store__subcmd__list"
-                ;;
-            nterse__subcmd__help__subcmd__store,prune)
-                cmd="nterse__subcmd__help__subcmd__store__subcmd__prune"
-                ;;
-            nterse__subcmd__help__subcmd__store,rm)
-                cmd="nterse__subcmd__help__subcmd__store__subcmd__rm"
-                ;;
             nterse__subcmd__specs,check)
                 cmd="nterse__subcmd__specs__subcmd__check"
                 ;;
@@ -423,36 +405,8 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help__subcmd__specs)
-            opts="list check"
+            opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__specs__subcmd__check)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__specs__subcmd__list)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
@@ -465,64 +419,8 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help__subcmd__store)
-            opts="get list rm prune"
+            opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__store__subcmd__get)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__store__subcmd__list)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__store__subcmd__prune)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        nterse__subcmd__help__subcmd__store__subcmd__rm)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -41,7 +41,7 @@ impl Filter {
     }
 }
 
-/// The flags of the filter, which `run` shares.
+// The flags of the filter, which `run` shares. A doc comment would become `run`'s summary.
 #[derive(clap::Args)]
 pub struct FilterFlags {
     #[command(flatten)]

@@ -47,6 +47,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run a command and compact its output, keeping its stdin, stderr, signals and exit status
     Run(run::Run),
