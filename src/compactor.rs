@@ -168,7 +168,9 @@ impl<W: Write> Output<W> {
         } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
             self.gate.render(piece, &mut self.buffer, &mut self.report);
             // The budget must see each piece's size before it is offered the next.
-            self.budget.iter().for_each(|_| self.gate.catch_up(true, &mut self.buffer, &mut self.report));
+            if self.budget.is_some() {
+                self.gate.catch_up(true, &mut self.buffer, &mut self.report);
+            }
         } else if let Piece::Parsed { dropped, .. } = piece {
             dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
         }

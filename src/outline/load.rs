@@ -102,7 +102,7 @@ impl Loader {
         for (line, margin) in document.lines.iter().zip(margins) {
             // A number that is lined up on the right is indented, but not nested.
             let is_lined_up = line.aligned && words::split(document.text(line)).next().is_some_and(words::is_figure);
-            let is_lead = form == Form::Tree && line.kind == Kind::Exact && document.text(line).ends_with(b" =>");
+            let is_lead = form == Form::Tree && line.kind == Kind::Exact && crate::tree::is_lead(document.text(line));
             let depth = usize::from(margin.filter(|_| is_lined_up).unwrap_or(line.depth));
             let depth = depth + usize::from(self.has_lead && !is_lead);
             self.has_lead |= is_lead;

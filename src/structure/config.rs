@@ -55,7 +55,7 @@ pub fn looks_like(body: &[u8]) -> bool {
         if statements + others == SAMPLE_LINES {
             break;
         }
-        if b"BCb!#".contains(&line[0]) && OPENERS.iter().any(|opener| line.starts_with_str(opener)) {
+        if OPENERS.iter().any(|opener| line.starts_with_str(opener)) {
             return true;
         }
         if matches!(line[0], b'!' | b'#' | b'}' | b'/') {

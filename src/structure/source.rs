@@ -112,7 +112,8 @@ pub fn with_plain_columns(body: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(body);
     }
     // Mail and web pages pad with these. In another encoding the same bytes are letters.
-    let body: &[u8] = &if body.is_utf8() { body.replace(NO_BREAK_SPACE, " ") } else { body.to_vec() };
+    let respaced = (body.contains_str(NO_BREAK_SPACE) && body.is_utf8()).then(|| body.replace(NO_BREAK_SPACE, " "));
+    let body = respaced.as_deref().unwrap_or(body);
     let mut plain = Vec::with_capacity(body.len() + body.len() / 8);
     let (mut rest, mut line_start) = (body, 0);
     while let Some(at) = memchr::memchr3(b'\t', b'\n', BOX_LEAD, rest) {

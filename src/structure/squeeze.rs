@@ -2,7 +2,7 @@
 
 use crate::document::Span;
 use crate::notation::{is_label, sits_tight};
-use crate::scan::{any, last_pair, one_of, word_spans};
+use crate::scan::{count, last_pair, one_of, word_spans};
 
 /// Fewer dots are an ellipsis.
 const LEADER_DOTS: usize = 4;
@@ -60,9 +60,7 @@ pub fn line(content: &[u8], out: &mut Vec<u8>) {
 
 /// Whether bars part the line into padded cells.
 pub fn is_barred(text: &[u8]) -> bool {
-    any(text, one_of(b"|"))
-        && memchr::memchr_iter(b'|', text).nth(1).is_some()
-        && text.windows(3).any(|three| matches!(three, b"  |" | b"|  "))
+    count(text, one_of(b"|")) > 1 && text.windows(3).any(|three| matches!(three, b"  |" | b"|  "))
 }
 
 /// Appends a table cell without the padding inside it. Two spaces between letters are as typed.

@@ -14,9 +14,9 @@ mod tests;
 mod value;
 
 pub use self::device::ReadText;
-pub use self::lines::{Form, Opening, PlainText, Spelling, read};
+pub use self::lines::{Form, LINES_MARKER, Opening, PlainText, Spelling, TEXT_MARKER, read};
 pub use self::source::expand;
-pub use self::split::{MAX_DOCUMENT_BYTES, Part, Sequel, Splitter, has_document, split};
+pub use self::split::{MAX_DOCUMENT_BYTES, Part, Sequel, Splitter, has_document, is_lead, split};
 pub use self::value::{TEXT_KEY, Value};
 use crate::document::{Document, Kind};
 use crate::reader::Section;

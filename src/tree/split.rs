@@ -228,13 +228,18 @@ fn opening(bytes: &[u8], floor: usize, start: usize, is_first: bool) -> Option<C
         return None;
     }
     let before = bytes[floor..start].trim_end_with(|c| c == ' ' || c == '\t');
-    let is_placed = before.is_empty() || before.ends_with(b"\n") || (bytes[start] == b'{' && before.ends_with(b" =>"));
+    let is_placed = before.is_empty() || before.ends_with(b"\n") || (bytes[start] == b'{' && is_lead(before));
     Some(Candidate { line: line_start(bytes, floor, start).filter(|_| is_placed)?, start })
+}
+
+/// Whether `text` ends as the host before an Ansible result does: `ok: [sw1] =>`.
+pub fn is_lead(text: &[u8]) -> bool {
+    text.ends_with(b" =>")
 }
 
 /// The candidate after a line like `ok: [sw1] =>` or `sw1 | SUCCESS =>`, whose arrow ends at `end`.
 fn yaml_opening(bytes: &[u8], floor: usize, end: usize) -> Option<Candidate> {
-    if !bytes[floor..end].ends_with(b" =>") {
+    if !is_lead(&bytes[floor..end]) {
         return None;
     }
     let start = end + bytes[end..].iter().take(2).take_while(|byte| matches!(byte, b' ' | b'\r')).count();

@@ -111,10 +111,7 @@ pub fn without_label_space(between: &[u8]) -> &[u8] {
 
 #[inline]
 pub fn mix_punctuation(layout: u64, between: &[u8]) -> u64 {
-    match *between {
-        [only] => mix(layout, 1 << 7 ^ u64::from(only)),
-        _ => mix(layout, between.iter().fold(1, |hash, &byte| hash << 7 ^ u64::from(byte))),
-    }
+    mix(layout, between.iter().fold(1, |hash, &byte| hash << 7 ^ u64::from(byte)))
 }
 
 /// Whether `value` follows the colon that ends `before` with no space. A space before a digit is a

@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use bstr::ByteSlice;
 
 use super::{markers, range};
-use crate::scan::{self, any, lanes, one_of};
+use crate::scan::{self, lanes, one_of};
 
 /// Stands for the cells after the first when each is `0`.
 pub const ALL_ZERO: &[u8] = b" all 0";
@@ -32,17 +32,13 @@ impl Traits {
 
     #[inline]
     pub fn of(cell: &[u8]) -> Traits {
-        if !cell.is_empty() && !lanes(cell).any(|lane| one_of(b" ,\";{[\\")(lane).any()) {
-            return Traits(0);
-        }
-        Traits::of_unusual(cell)
-    }
-
-    fn of_unusual(cell: &[u8]) -> Traits {
-        let traits = u8::from(scan::count(cell, one_of(b" ")) > 0) * Traits::SPACE
-            + u8::from(any(cell, one_of(b","))) * Traits::COMMA
-            + u8::from(any(cell, one_of(b"\";{"))) * Traits::RESERVED
-            + u8::from(any(cell, one_of(b"[\\"))) * Traits::DOT_OR_MARK;
+        let traits = lanes(cell).fold(0, |traits, lane| {
+            traits
+                | (u8::from(one_of(b" ")(lane).any()) * Traits::SPACE)
+                | (u8::from(one_of(b",")(lane).any()) * Traits::COMMA)
+                | (u8::from(one_of(b"\";{")(lane).any()) * Traits::RESERVED)
+                | (u8::from(one_of(b"[\\")(lane).any()) * Traits::DOT_OR_MARK)
+        });
         let is_odd = traits & (Traits::DOT_OR_MARK | Traits::SPACE) != 0
             && (cell.starts_with(b"\\")
                 || cell.starts_with(b"[x")

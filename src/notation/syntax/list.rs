@@ -1,6 +1,6 @@
 //! `before {a; b} after`: lines that share a start or an end.
 
-use crate::scan::{any, first, one_of};
+use crate::scan::{count, first, one_of};
 
 /// A longer line is never a list.
 pub const MAX_BYTES: usize = 1024;
@@ -18,7 +18,7 @@ pub fn is_word(item: &[u8]) -> bool {
 
 /// A brace inside quotes, as in a table's cell, opens no list.
 pub fn ends_in_quotes(text: &[u8]) -> bool {
-    any(text, one_of(b"\"")) && memchr::memchr_iter(b'"', text).count() % 2 == 1
+    count(text, one_of(b"\"")) % 2 == 1
 }
 
 pub fn parse(text: &[u8]) -> Option<List<'_>> {

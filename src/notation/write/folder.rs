@@ -14,6 +14,7 @@ use crate::tokens;
 const EFFORT_PER_LINE: usize = 24;
 
 const FEW_LINES: usize = 12;
+/// A run of so few lines, with so little after the first, cannot pay for a heading.
 const SLIGHT_LINES: usize = 3;
 const SLIGHT_BYTES: usize = 48;
 /// From this many records on, a sample shows whether a group has a rival.
@@ -83,9 +84,8 @@ impl<'a> Folder<'a> {
         let good_enough = match records.len() {
             ..FEW_LINES if is_a_line_each => usize::MAX,
             ..4 => 0,
-            LONG_RUN.. => {
-                self.cost_apart(run, records.clone(), shift) * if records.len() < SURE_RUN { 9 } else { 10 } / 10
-            }
+            SURE_RUN.. => self.cost_apart(run, records.clone(), shift),
+            LONG_RUN.. => self.cost_apart(run, records.clone(), shift) * 9 / 10,
             _ => self.plain_cost(lines) * 2 / 5,
         };
         let as_group = |folder: &mut Self, page: &mut Page| group::write(plan?, folder, shift, page);

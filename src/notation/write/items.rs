@@ -141,10 +141,10 @@ impl<'a> Builder<'a> {
         let bytes = document.text(line);
         let indent = bytes.iter().take(usize::from(u16::MAX - line.depth)).take_while(|&&byte| byte == b' ').count();
         let bytes = &bytes[indent..];
+        let escaped = || Cow::Owned([&[markers::ESCAPE], bytes].concat());
         if line.kind != Kind::Text {
             let is_escaped = line.kind != Kind::Note && markers::needs_escape(bytes);
-            let bytes =
-                if is_escaped { Cow::Owned([&[markers::ESCAPE], bytes].concat()) } else { Cow::Borrowed(bytes) };
+            let bytes = if is_escaped { escaped() } else { Cow::Borrowed(bytes) };
             // Nothing is compared with a barrier, so its words are never needed.
             self.items.texts.push(Text { bytes, ..Text::default() });
             self.push(document, at, line.depth + indent as u16, Role::Barrier, self.items.texts.len() as u32 - 1);
@@ -153,7 +153,7 @@ impl<'a> Builder<'a> {
         let mut text = self.intern(Cow::Borrowed(bytes));
         let is_escaped = self.items.text(text).needs_escape;
         if is_escaped {
-            text = self.intern(Cow::Owned([&[markers::ESCAPE], bytes].concat()));
+            text = self.intern(escaped());
         }
         let role = match bytes {
             [] => Role::Barrier,

@@ -75,8 +75,7 @@ pub fn leading<T: Copy>(values: impl Iterator<Item = T> + Clone, same: impl Fn(T
 /// A port's or neighbour's state stays on its own line, however many share it.
 pub fn is_state(value: &[u8]) -> bool {
     const STATES: [&[u8]; 5] = [b"up", b"down", b"connected", b"notconnect", b"err-disabled"];
-    (2..=32).contains(&value.len())
-        && value.iter().any(|byte| matches!(byte | 0x20, b'p' | b'n' | b's'))
+    value.len() <= 32
         && value
             .split(|byte| b" */".contains(byte))
             .any(|word| STATES.iter().any(|state| word.eq_ignore_ascii_case(state)))

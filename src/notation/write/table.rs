@@ -190,13 +190,8 @@ impl<'a> Table<'a> {
         let style = self.style(0..self.entries.len(), &defaults);
         let header = header_text(self.columns.iter().map(|column| (column.name, column.default)), style);
         let mut has_constants = false;
-        match page.open.take_if(|open| self.header.reminder && open.depth == depth && open.header == header) {
-            Some(open) => has_constants = open.kind == OpenKind::Table { has_constants: true },
-            None => {
-                let continued = if self.header.reminder { markers::CONTINUED } else { b"" };
-                page.line(depth, after_blank, &[continued, &header].concat());
-            }
-        }
+        let continued = if self.header.reminder { markers::CONTINUED } else { b"" };
+        page.line(depth, after_blank, &[continued, &header].concat());
         for stretch in runs::split(self, BRACKET_COST) {
             let constants = self.constants(&stretch);
             if std::mem::replace(&mut has_constants, constants.iter().any(Option::is_some)) || has_constants {

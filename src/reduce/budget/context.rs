@@ -101,7 +101,7 @@ impl Context {
             in_opening &= exact.is_some_and(|text| is_opening(text) || opens_tree(index + 1));
             if let Some(text) = exact.filter(|_| in_opening) {
                 // What stands before a document on its line is its host, for that document only.
-                has_lead = text.ends_with(b" =>") && opens_tree(index + 1);
+                has_lead = tree::is_lead(text) && opens_tree(index + 1);
                 return self.place_opening(text, serial, has_lead, before);
             } else if opens_tree(index) {
                 let needs = if index == 0 && self.tree.is_none() { before } else { self.prompt };
@@ -216,7 +216,8 @@ impl Context {
 
 /// Whether a tree's line is the key of device output, which is in the next section.
 fn introduces_output(document: &Document, line: &Line) -> bool {
-    line.kind == Kind::Text && ["|text", "|lines"].iter().any(|marker| document.text(line).ends_with_str(marker))
+    line.kind == Kind::Text
+        && [tree::TEXT_MARKER, tree::LINES_MARKER].iter().any(|marker| document.text(line).ends_with_str(marker))
 }
 
 /// Nesting in which rows are under their header, and exact lines are as deep as they are indented.

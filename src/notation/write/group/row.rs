@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::notation::syntax::atoms::{self, Atom, Split};
 use crate::notation::syntax::template::{Cursor, Template};
 use crate::notation::syntax::{cells, list, markers};
-use crate::scan::{any, has_pair, one_of, same};
+use crate::scan::{any, one_of, same};
 
 /// A line's name has this many words if it has no label, or more if it needs them to be unique.
 const NAME_WORDS: usize = 3;
@@ -303,6 +303,6 @@ fn write_text(text: &[u8], out: &mut Vec<u8>) {
         || text.ends_with(b" ")
         || text.ends_with(b"]") && text.contains_str("[x")
         || any(text, one_of(b";\">")) && has_syntax()
-        || has_pair(text, one_of(b"a"), one_of(b"d")) && text.windows(7).any(|word| word == b"instead");
+        || text.windows(7).any(|word| word == b"instead");
     if is_risky { cells::write_quoted(text, out) } else { out.extend_from_slice(text) }
 }
