@@ -1,5 +1,5 @@
 //! Checks the specs in `specs/` with the loader that users' specs go through, and embeds their index.
-//! Also embeds the o200k vocabulary.
+//! Also embeds the words in `specs/common/` and the o200k vocabulary.
 
 // The build needs only the loading half of these modules.
 #![allow(dead_code)]
@@ -16,7 +16,7 @@ mod pattern;
 mod platform;
 #[path = "src/spec/schema.rs"]
 mod schema;
-#[path = "src/o200k/table.rs"]
+#[path = "src/tokens/table.rs"]
 mod table;
 
 use std::path::Path;
@@ -24,6 +24,7 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     write_vocabulary()?;
+    write_common_words()?;
     write_index()
 }
 
@@ -31,6 +32,30 @@ fn main() -> io::Result<()> {
 fn write_vocabulary() -> io::Result<()> {
     let tiktoken = tiktoken_rs::o200k_base().map_err(io::Error::other)?;
     write("o200k", &table::build((0..).map_while(|rank| tiktoken.decode_bytes(&[rank]).ok())))
+}
+
+/// Turns each list of strings in `specs/common/FILE.toml` into a constant, `FILE::KEY`.
+fn write_common_words() -> io::Result<()> {
+    let mut code = String::new();
+    for entry in walkdir::WalkDir::new(Path::new("specs").join(load::COMMON_FOLDER)).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_none_or(|extension| extension != "toml") {
+            continue;
+        }
+        let table: toml::Table = fs::read_to_string(&path)?.parse().map_err(io::Error::other)?;
+        let mut constants = String::new();
+        for (key, value) in table {
+            if let Ok(words) = value.try_into::<Vec<String>>() {
+                let name = key.to_uppercase();
+                constants += &format!("pub const {name}: &WordSet = &WordSet::new(&{words:?});\n");
+            }
+        }
+        if !constants.is_empty() {
+            let module = path.file_stem().unwrap_or_default().display();
+            code += &format!("pub mod {module} {{\nuse crate::text::WordSet;\n{constants}}}\n");
+        }
+    }
+    write("common.rs", code.as_bytes())
 }
 
 fn write_index() -> io::Result<()> {

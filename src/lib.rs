@@ -13,7 +13,7 @@
 //! ";
 //! let options = nterse::Options::default();
 //! let whole = nterse::compact(capture.as_bytes(), &options)?;
-//! assert_eq!(whole.text, b"Port,Errors,Drops\nEth1/1..3 all 0\nEth1/4 44 0\n");
+//! assert_eq!(whole.text, b"Port,Errors,Drops:\nEth1/1..3,all 0\nEth1/4,44,0\n");
 //! assert_eq!(whole.report.dropped, [nterse::Dropped::Padding]);
 //!
 //! let mut streamed = Vec::new();
@@ -26,39 +26,26 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod compactor;
-mod detect;
+mod analyze;
 mod diff;
-mod document;
-mod expand;
-mod fault;
 mod input;
-mod notation;
-mod o200k;
+mod model;
 mod options;
 mod outline;
-mod plain;
-mod prefix;
-mod reader;
-mod reduce;
-mod render;
-mod report;
-mod scan;
+mod output;
+mod panics;
+mod parse;
+mod pipeline;
+mod select;
 mod spec;
 pub mod store;
-mod structure;
-mod textfsm;
+mod text;
 mod tokens;
-mod tree;
-mod verify;
 
-pub use compactor::{Compacted, Compactor, compact};
 pub use diff::{Capture, Difference};
-pub use expand::expand;
-pub use o200k::count_tokens;
-pub use options::{Format, Options, Profile};
-pub use render::{Candidate, candidates};
-pub use report::{Dropped, PassedThrough, Report};
-pub use spec::{Family, SpecError, Specs};
-pub use textfsm::Templates;
-pub use verify::verify;
+pub use model::{Dropped, PassedThrough, Report};
+pub use options::{Format, Options, Profile, Query};
+pub use output::{expand, expand_from_0_1};
+pub use pipeline::{Candidate, Compacted, Compactor, candidates, compact, verify};
+pub use spec::{Family, SpecError, Specs, Templates};
+pub use tokens::count_tokens;

@@ -28,7 +28,6 @@ pub fn dropped_words(dropped: &Dropped) -> &str {
         Dropped::TerminalArtefacts => "terminal artefacts",
         Dropped::Legend => "legend entries",
         Dropped::RepeatedHeader => "repeated headers",
-        Dropped::ZeroErrorCounters => "error counters at zero",
         Dropped::Omitted(what) => what,
         _ => "noise",
     }

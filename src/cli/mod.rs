@@ -13,6 +13,8 @@ mod keep;
 mod mcp;
 mod options;
 mod page;
+mod query;
+mod redact;
 mod run;
 mod save;
 mod specs;

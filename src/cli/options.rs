@@ -16,6 +16,10 @@ pub struct CompactFlags {
     /// How much to keep
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub profile: Profile,
+    #[command(flatten)]
+    pub query: super::query::QueryFlags,
+    #[command(flatten)]
+    pub redact: super::redact::RedactFlags,
     /// Write at most N o200k tokens, keeping errors and unhealthy records first
     #[arg(long, value_name = "N")]
     pub max_tokens: Option<usize>,
@@ -32,6 +36,8 @@ impl CompactFlags {
             platform: self.platform.clone(),
             specs: self.specs.load(),
             profile: self.profile,
+            query: self.query.query()?,
+            redact: self.redact.choice(),
             max_tokens: self.max_tokens,
             textfsm: self.textfsm.as_deref().map(open).transpose()?,
             ..Options::default()

@@ -11,7 +11,7 @@ use super::keys::Keys;
 use super::likeness::Likeness;
 use super::rules::RuleLists;
 use super::timers::Timers;
-use crate::document::Kind;
+use crate::model::Kind;
 use crate::outline::words::{self, hash, sort_of};
 use crate::outline::{Form, Record};
 

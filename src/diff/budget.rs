@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::walk::{CHANGED, CONTEXT};
-use crate::o200k::count_tokens;
-use crate::reduce::health;
+use crate::analyze::health;
+use crate::tokens::count_tokens;
 
 /// `counts`, as much of `details` as fits in `cap` tokens, and a marker for the rest. Lines that
 /// are unhealthy come first, then new and missing ones, each with the lines that it stands under.

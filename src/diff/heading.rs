@@ -8,7 +8,7 @@ use super::duration::Duration;
 use super::labels::{self, Phrase};
 use super::vocabulary;
 use super::volatile::{Column, Timer, time_length};
-use crate::document::Kind;
+use crate::model::Kind;
 use crate::outline::words::{self, has_digit};
 use crate::outline::{Form, Record};
 

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::duration::Duration;
 use super::labels::{self, Phrase};
 use super::vocabulary::{is_rising, is_setting, needs_no_unit, rises};
-use crate::document::Kind;
+use crate::model::Kind;
 use crate::outline::words::{self, has_digit};
 use crate::outline::{Form, Record};
 use crate::spec::Spec;

@@ -7,7 +7,7 @@ use super::align::{List, align};
 use super::keys::Keys;
 use super::line::{Change, Lines};
 use super::timers::Timers;
-use crate::document::Kind;
+use crate::model::Kind;
 use crate::outline::{self, Form, Outline, Record, parts};
 
 pub const CHANGED: &[u8] = b"~ ";

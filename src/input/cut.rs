@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::terminal;
-use crate::scan::{self, any, digits, has_gap, one_of, words};
-use crate::{detect, prefix};
+use super::{banner, prefix, prompt, terminal};
+use crate::text::scan::{self, any, digits, has_gap, one_of, words};
+use crate::text::shape::shape;
 
 /// Memory goes by the line as well as by the byte, so a window of very short lines ends early.
 const MOST_LINES: usize = 8 * 1024;
@@ -37,7 +37,7 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let mut last_prompt = None;
     let (mut after_gap, mut above) = (true, Cow::Borrowed(&b""[..]));
     let is_needed = |(at, _): &(usize, _)| *at < PATTERN_BYTES || at + CONTEXT_BYTES >= half;
-    for (at, raw) in detect::lines_outside_banners(whole).filter(is_needed) {
+    for (at, raw) in banner::lines_outside_banners(whole).filter(is_needed) {
         let mut line = as_shown(raw, dirty);
         if has_prefixes && let Some((_, rest)) = prefix::split(&line) {
             line = Cow::Owned(rest.to_vec());
@@ -46,7 +46,7 @@ pub fn best(held: &[u8]) -> Option<usize> {
             after_gap = true;
             continue;
         }
-        if at >= half && (detect::is_prompt(&line) || detect::opens_banner(&line)) {
+        if at >= half && (prompt::is_prompt(&line) || banner::opens_banner(&line)) {
             last_prompt = Some(at);
         }
         if !continues_row(&line) && !is_header(&above) {
@@ -91,8 +91,8 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
     let candidates = || late.iter().rev().filter(|start| rank(start) == best).take(MOST_CANDIDATES);
     let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MOST_PATTERNS);
     let like_first = patterns.find_map(|first| {
-        let shape = detect::shape(&first.text);
-        let is_like = |start: &&Start| start.at > first.at && detect::shape(&start.text) == shape;
+        let first_shape = shape(first.text.trim_ascii_start());
+        let is_like = |start: &&Start| start.at > first.at && shape(start.text.trim_ascii_start()) == first_shape;
         // The gap may lie before a record's last line rather than its first.
         let ungapped = late.iter().rev().filter(|start| first.at == starts[0].at && start.indent == first.indent);
         let is_twin = |start: &&Start| is_like(start) && words(&start.text).count() == words(&first.text).count();

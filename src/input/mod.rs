@@ -1,9 +1,15 @@
 //! Bytes as they arrive to windows of clean lines.
 
+pub mod banner;
 mod binary;
+mod commands;
+mod complaints;
 mod cut;
 mod decode;
 pub mod pager;
+pub mod prefix;
+pub mod prompt;
+pub mod redact;
 mod screen;
 mod terminal;
 
@@ -12,9 +18,11 @@ use std::io;
 
 use bstr::ByteSlice;
 
+pub use self::commands::{Detector, Output};
+pub use self::complaints::is_device_error;
 pub use self::decode::Decoder;
-use crate::report::PassedThrough;
-use crate::{fault, prefix};
+use crate::model::PassedThrough;
+use crate::panics;
 
 /// The most text that is held and compacted at once, and so the longest line.
 pub const WINDOW_BYTES: usize = 256 * 1024;
@@ -62,7 +70,7 @@ impl Windows {
             if self.settle(emit)? || self.held.len() < self.limit {
                 continue;
             }
-            match fault::contain(|| cut::best(&self.held)).flatten() {
+            match panics::contain(|| cut::best(&self.held)).flatten() {
                 Some(end) => self.emit_text(end, emit)?,
                 None => self.pass(self.held.len(), State::LongLine, emit)?,
             }
@@ -79,7 +87,7 @@ impl Windows {
     pub fn flush(&mut self, last: bool, emit: Emit) -> io::Result<()> {
         self.settle(emit)?;
         while cut::crowded_length(&self.held).is_some()
-            && let Some(end) = fault::contain(|| cut::best(&self.held)).flatten()
+            && let Some(end) = panics::contain(|| cut::best(&self.held)).flatten()
         {
             self.emit_text(end, emit)?;
         }
@@ -121,7 +129,7 @@ impl Windows {
     fn emit_text(&mut self, end: usize, emit: Emit) -> io::Result<()> {
         let raw = &self.held[..end];
         let clean = || terminal::clean(raw).map(|clean| prefix::hoist(&clean).map_or(clean, Cow::Owned));
-        match fault::contain(clean) {
+        match panics::contain(clean) {
             _ if raw.is_empty() => {}
             Some(Some(clean)) => emit(Window::Text { raw, clean: &clean })?,
             Some(None) => emit(Window::Opaque(raw, PassedThrough::OverLimit))?,

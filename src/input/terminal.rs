@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
-use super::pager;
 use super::screen::{ARTEFACTS, Screen};
-use crate::detect;
-use crate::scan::{any, between, one_of};
+use super::{banner, pager, prompt};
+use crate::text::scan::{any, between, one_of};
 
 /// Cursor moves may stand for this many times a capture's bytes in padding.
 const MOST_EXPANSION: usize = 4;
@@ -53,7 +52,7 @@ pub fn line_end(raw: &[u8]) -> u8 {
 fn without_pagers(text: &[u8]) -> Option<Vec<u8>> {
     let mut kept = Vec::new();
     let mut copied = 0;
-    for (start, line) in detect::lines_outside_banners(text) {
+    for (start, line) in banner::lines_outside_banners(text) {
         let Some(mut row) = pager::strip(line) else { continue };
         while let Some(rest) = pager::strip(row) {
             row = rest;
@@ -62,7 +61,7 @@ fn without_pagers(text: &[u8]) -> Option<Vec<u8>> {
         let end = start + line.len();
         let following = if alone { text[end..].trim_ascii_start().lines().next() } else { Some(row) };
         // With no output after it, the prompt is the only sign that the capture is cut short.
-        if following.is_none_or(|line| is_quit_key(line.trim_ascii()) || detect::ends_output(line.trim_ascii())) {
+        if following.is_none_or(|line| is_quit_key(line.trim_ascii()) || prompt::ends_output(line.trim_ascii())) {
             continue;
         }
         kept.extend_from_slice(&text[copied..start]);

@@ -5,12 +5,13 @@ use std::io::{self, ErrorKind, Read};
 use bstr::ByteSlice;
 
 use super::{CELL_BREAK, Form, Line, Outline, Setting, words};
-use crate::document::{Document, Kind, Span};
 use crate::input::WINDOW_BYTES;
+use crate::model::PassedThrough;
+use crate::model::{Document, Kind};
 use crate::options::Options;
-use crate::reader::{Piece, Reader, Section};
-use crate::report::PassedThrough;
+use crate::parse::{Piece, Reader, Section};
 use crate::spec::Strategy;
+use crate::text::Span;
 
 /// The most memory that one capture may take: its words, and 20 bytes a line.
 const MAX_OUTLINE_BYTES: usize = 1 << 30;
@@ -28,7 +29,7 @@ impl Outline {
 
     /// Reads a capture with its JSON and XML in a layout that does not depend on the values.
     pub fn to_compare(input: impl Read, options: &Options) -> io::Result<Outline> {
-        Outline::load(input, Reader::new(options, WINDOW_BYTES).with_tree_layout(super::tree::write))
+        Outline::load(input, Reader::new(options, WINDOW_BYTES))
     }
 
     fn load(mut input: impl Read, mut reader: Reader) -> io::Result<Outline> {
@@ -81,7 +82,18 @@ impl Loader {
     }
 
     fn section(&mut self, section: &Section) {
-        let (document, form) = (&section.document, form(section));
+        let (mut document, form) = (Document::default(), form(section));
+        for (at, line) in section.document.lines.iter().enumerate() {
+            match (line.kind, section.document.syntax) {
+                (Kind::Member(_), crate::model::Syntax::Tree(form)) if line.depth == 0 => {
+                    super::tree::write(form, &mut crate::parse::tree::value_at(&section.document, at), &mut document);
+                }
+                (Kind::Member(_), _) => {}
+                _ if line.reminder && line.kind != Kind::Header => {}
+                _ => _ = document.push_from(&section.document, line),
+            }
+        }
+        let document = &document;
         self.mid_line = false;
         if !section.continued || self.outline.settings.is_empty() {
             // Device output within a tree is nested by its depth.
@@ -102,14 +114,15 @@ impl Loader {
         for (line, margin) in document.lines.iter().zip(margins) {
             // A number that is lined up on the right is indented, but not nested.
             let is_lined_up = line.aligned && words::split(document.text(line)).next().is_some_and(words::is_figure);
-            let is_lead = form == Form::Tree && line.kind == Kind::Exact && crate::tree::is_lead(document.text(line));
+            let is_lead =
+                form == Form::Tree && line.kind == Kind::Exact && crate::parse::tree::is_lead(document.text(line));
             let depth = usize::from(margin.filter(|_| is_lined_up).unwrap_or(line.depth));
             let depth = depth + usize::from(self.has_lead && !is_lead);
             self.has_lead |= is_lead;
             match line.kind {
                 Kind::Header => self.header(document.cells(line).map(cell).collect(), depth),
                 Kind::Row => self.row(document, line, depth),
-                Kind::Note => self.has_lead &= !crate::tree::is_end_note(document.text(line)),
+                Kind::Note => self.has_lead &= !crate::output::tree::is_end_note(document.text(line)),
                 Kind::Exact if form == Form::Verbatim => self.configuration(document.text(line), depth),
                 _ if document.text(line).trim_ascii().is_empty() => {}
                 kind => {
@@ -134,7 +147,7 @@ impl Loader {
         self.push(Kind::Header, depth, self.table, &text);
     }
 
-    fn row(&mut self, document: &Document, row: &crate::document::Line, depth: usize) {
+    fn row(&mut self, document: &Document, row: &crate::model::Line, depth: usize) {
         self.push(Kind::Row, depth, self.table, b"");
         for (column, text) in document.cells(row).enumerate() {
             if column > 0 {
@@ -211,12 +224,12 @@ fn cell(text: &[u8]) -> Vec<u8> {
 
 fn form(section: &Section) -> Form {
     let lines = &section.document.lines;
-    let is_statement = |line: &crate::document::Line| match line.kind {
+    let is_statement = |line: &crate::model::Line| match line.kind {
         Kind::Text => section.document.text(line).starts_with(b"set "),
         kind => kind == Kind::Exact,
     };
     let is_config = section.spec.as_ref().is_some_and(|spec| spec.strategy == Strategy::Config);
-    if section.document.strict_tables {
+    if section.document.is_tree() {
         Form::Tree
     } else if is_config || lines.iter().all(is_statement) {
         Form::Verbatim

@@ -12,10 +12,12 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
-use crate::document::{Document, Kind, Span};
 use crate::input::pager;
+use crate::input::prompt;
+use crate::model::{Document, Kind};
+use crate::output::notation;
 use crate::spec::Spec;
-use crate::{detect, notation};
+use crate::text::Span;
 pub use records::parts;
 
 /// Stands between the cells of a header or row. No line holds one, and it counts as white space.
@@ -176,7 +178,7 @@ impl<'a> Record<'a> {
 
 /// Whether `line` names the host or file that all the output below it is from, up to the next such line.
 pub fn is_host_heading(line: &[u8]) -> bool {
-    detect::is_divider(line) && !detect::ends_output(line) && !pager::is_alone(line)
+    prompt::is_divider(line) && !prompt::ends_output(line) && !pager::is_alone(line)
 }
 
 /// Writes `records` in the compact notation, with each row under its header. `outdent` levels are left out.
@@ -184,7 +186,6 @@ pub fn encode<'a>(records: impl IntoIterator<Item = Record<'a>>, outdent: u16) -
     let mut document = Document::default();
     let mut table = None;
     for record in records {
-        document.strict_tables |= record.form() == Form::Tree;
         let mut open_ends: Vec<u32> = Vec::new();
         for line in record.lines().filter(|line| line.kind() != Kind::Header || line.start == record.start) {
             open_ends.retain(|&end| end > line.start);

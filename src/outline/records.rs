@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::words::{self, is_identifier, leads_with_address, sort_of};
 use super::{Form, Record};
-use crate::document::Kind;
+use crate::model::Kind;
 use crate::spec::{Patterns, Spec};
 
 /// Parts nested further are single lines.

@@ -3,8 +3,10 @@
 //! The compact form picks tables and joins keys to suit the data at hand, so one more item can
 //! change how all the others look. Here a value's line never depends on its neighbours.
 
-use crate::document::{Document, Kind};
-use crate::tree::{Form, Spelling, TEXT_KEY, Value};
+use crate::model::Form;
+use crate::model::{Document, Kind};
+use crate::output::tree::Spelling;
+use crate::parse::tree::{TEXT_KEY, Value};
 
 /// Junos wraps every JSON value in an object with this key.
 const JUNOS_TEXT_KEY: &str = "data";
@@ -14,7 +16,6 @@ const JUNOS_TEXT_KEY: &str = "data";
 pub fn write(form: Form, root: &mut Value, document: &mut Document) -> Vec<(usize, u16)> {
     // A tree goes under the host that announces it.
     let depth = document.lines.len().min(1) as u16;
-    document.strict_tables = true;
     let mut writer = Writer { document, spelling: Spelling { all_strings: form == Form::Xml }, places: Vec::new() };
     match root {
         Value::List(items) if !items.is_empty() => items.iter().for_each(|item| writer.item(item, depth)),

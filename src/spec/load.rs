@@ -8,6 +8,9 @@ use super::schema::Spec;
 /// The largest spec file that is read.
 const MOST_SPEC_BYTES: u64 = 256 * 1024;
 
+/// The folder whose files hold words for any platform, and are not specs.
+pub const COMMON_FOLDER: &str = "common";
+
 /// Why a spec file, or a folder of them, cannot be used.
 #[derive(Clone, Debug)]
 pub struct SpecError {
@@ -33,7 +36,8 @@ impl std::error::Error for SpecError {}
 pub fn read_all(path: &Path) -> Vec<Result<(Spec, String), SpecError>> {
     let is_hidden = |entry: &walkdir::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let walk = walkdir::WalkDir::new(path).max_depth(2).follow_links(true).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry));
+    let entries =
+        walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry) && entry.file_name() != COMMON_FOLDER);
     let specs = entries.filter_map(|entry| match entry {
         Ok(entry) => {
             let named_toml = entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));

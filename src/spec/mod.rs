@@ -6,6 +6,12 @@ mod load;
 mod pattern;
 pub mod platform;
 mod schema;
+mod templates;
+
+/// The words in `specs/common/`.
+pub mod common {
+    include!(concat!(env!("OUT_DIR"), "/common.rs"));
+}
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -17,16 +23,18 @@ use self::index::{Entry, Index, Rule};
 pub use self::load::SpecError;
 pub use self::pattern::Patterns;
 pub use self::schema::{Brief, Spec, Strategy};
-use crate::options::{Options, Profile};
+pub use self::templates::Templates;
+#[cfg(feature = "textfsm")]
+pub use self::templates::read_text;
 
 static BUILT_IN: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::new(include!(concat!(env!("OUT_DIR"), "/index.rs"))));
 
 /// The spec for `body`, from its command or else from its own headers and legends.
-pub fn find(options: &Options, command: Option<&str>, body: &[u8]) -> Option<Arc<Spec>> {
+pub fn find(specs: &Specs, platform: Option<&str>, command: Option<&str>, body: &[u8]) -> Option<Arc<Spec>> {
     let command = command::normalise(command.unwrap_or_default());
-    let (typed, platform) = (command::words(&command), options.platform.as_deref().map(platform::canonical));
-    let own = options.specs.own.as_deref();
+    let (typed, platform) = (command::words(&command), platform.map(platform::canonical));
+    let own = specs.own.as_deref();
     let best = |catalogue: &Catalogue| catalogue.index.best(&typed, platform.as_deref(), body);
     let (own_best, built_in_best) = (own.and_then(best), best(&BUILT_IN));
     if own_best.map(|fit| fit.hints) >= built_in_best.map(|fit| fit.hints) {
@@ -112,7 +120,7 @@ pub struct Family {
     pub commands: Vec<String>,
     /// The lossy profiles that it has.
     pub profiles: Vec<&'static str>,
-    /// Labels of the error counters that go, even by default, when they are zero.
+    /// Labels of the error counters that `brief` drops when they are zero.
     pub error_counters: Vec<String>,
     /// What `brief` leaves out, in the words of its marker.
     pub brief_omits: Option<String>,
@@ -122,7 +130,7 @@ pub struct Family {
 
 impl Family {
     fn new(spec: &Spec, platforms: &str, built_in: bool) -> Family {
-        let profiles = [("brief", Profile::Brief), ("updown", Profile::Updown), ("errors", Profile::Errors)];
+        let profiles = [("brief", spec.brief.is_some()), ("updown", !spec.updown.is_empty()), ("errors", spec.errors)];
         let drops = spec
             .brief
             .iter()
@@ -132,22 +140,10 @@ impl Family {
             built_in,
             platforms: platforms.split_whitespace().map(str::to_owned).collect(),
             commands: spec.commands.written().map(str::to_owned).collect(),
-            profiles: profiles.into_iter().filter(|(_, profile)| spec.has(*profile)).map(|(name, _)| name).collect(),
+            profiles: profiles.into_iter().filter(|(_, has)| *has).map(|(name, _)| name).collect(),
             error_counters: spec.error_counters.clone(),
             brief_omits: spec.brief.as_ref().map(|brief| brief.omits.clone()),
             brief_drops: drops.flat_map(Patterns::written).map(str::to_owned).collect(),
-        }
-    }
-}
-
-impl Spec {
-    /// Whether `profile` can leave anything out of this family.
-    pub fn has(&self, profile: Profile) -> bool {
-        match profile {
-            Profile::Full => false,
-            Profile::Brief => self.brief.is_some(),
-            Profile::Updown => !self.updown.is_empty(),
-            Profile::Errors => self.errors,
         }
     }
 }

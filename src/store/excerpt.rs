@@ -7,8 +7,8 @@ use bstr::ByteSlice;
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use crate::document::Kind;
 use crate::input::{Decoder, WINDOW_BYTES};
+use crate::model::Kind;
 use crate::options::Options;
 use crate::outline::{self, Outline, Record, is_host_heading, parts, words};
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Draft, Snapshot};
 use crate::input::WINDOW_BYTES;
 use crate::options::Options;
-use crate::reader::{Piece, Reader};
+use crate::parse::{Piece, Reader};
 
 /// How far into the input an echoed command is looked for.
 const OPENING_BYTES: usize = 2048;

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::ColorChoice;
 use nterse::{Compactor, Options};
+use rustix::termios::tcgetwinsize;
 
 use super::feed::feed;
 use super::filter::open;
@@ -59,7 +60,9 @@ impl Page {
             let for_people = on_terminal || self.lessopen || colours;
             // A template needs a command's whole output, however slowly it comes.
             let is_live = on_terminal && options.textfsm.is_none();
-            feed(if for_people { compactor.for_people(colours) } else { compactor }, input, is_live).map(drop)
+            let compactor =
+                if for_people { compactor.for_people(colours).fitting_width(terminal_width()) } else { compactor };
+            feed(compactor, input, is_live).map(drop)
         };
         pager.close()?;
         shown.with_context(|| path.display().to_string())?;
@@ -76,6 +79,14 @@ impl Page {
             choice => choice == ColorChoice::Always,
         }
     }
+}
+
+/// Under less, standard output is a pipe, but standard error or `COLUMNS` may still tell the width.
+fn terminal_width() -> usize {
+    let size = tcgetwinsize(io::stdout()).or_else(|_| tcgetwinsize(io::stderr()));
+    let measured = size.ok().map(|size| usize::from(size.ws_col));
+    let stated = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    stated.or(measured).filter(|&columns| columns > 0).unwrap_or(usize::MAX)
 }
 
 fn is_capture(path: &Path, options: &Options) -> Result<bool> {

@@ -1,0 +1,1 @@
+//! Replaces secrets with placeholders.

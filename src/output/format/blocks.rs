@@ -1,0 +1,326 @@
+//! Documents as values: trees, tables, records and the text around them, in order.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use crate::input::prompt::host_of;
+use crate::model::{Document, Form, Kind, Role, Syntax};
+use crate::parse::names::{self, Named, Names};
+use crate::parse::records::name_column;
+use crate::parse::tree::value::Member;
+use crate::parse::tree::{Value, value_at};
+
+/// The members that hold what is no field.
+const TEXT: &str = "text";
+const TABLE: &str = "table";
+const RECORDS: &str = "records";
+const HOST: &str = "host";
+/// Of the lines right above a table or a run of records, this many give it their fields.
+const MAX_TITLE_LINES: usize = 12;
+
+pub enum Content<'d> {
+    /// Lines outside any table, record or tree, with their nesting as indentation.
+    Text(Vec<Cow<'d, str>>),
+    Table {
+        columns: Vec<Cow<'d, str>>,
+        rows: Vec<Value<'d>>,
+    },
+    Records(Vec<Value<'d>>),
+    Data(Form, Value<'d>),
+}
+
+pub struct Block<'d> {
+    pub content: Content<'d>,
+    /// The host, and the fields of the headings and titles that it is under.
+    pub context: Vec<Member<'d>>,
+}
+
+pub fn read(documents: &[Document]) -> Result<Vec<Block<'_>>, String> {
+    let mut blocks = Vec::new();
+    for document in documents {
+        Blocks { document, names: Names::new(document), blocks: &mut blocks }.read()?;
+    }
+    Ok(blocks)
+}
+
+/// A lone tree, table or run of records as itself. Anything else is a list of objects, each with one of
+/// `text`, `table`, `records` and `data`.
+pub fn into_value(blocks: Vec<Block>) -> Value {
+    let is_lone = matches!(&blocks[..], [only] if !matches!(only.content, Content::Text(_)));
+    let mut values = blocks.into_iter().map(|Block { content, context }| match content {
+        Content::Text(lines) => (TEXT, Value::List(lines.into_iter().map(Value::String).collect()), context),
+        Content::Table { rows, .. } => (TABLE, Value::List(rows), context),
+        Content::Records(records) => (RECORDS, Value::List(records), context),
+        Content::Data(_, root) => ("data", root, context),
+    });
+    if is_lone && let Some((_, lone, _)) = values.next() {
+        return lone;
+    }
+    let object = |(key, value, mut members): (&'static str, _, Vec<_>)| {
+        members.push((key.into(), value));
+        Value::Object(members)
+    };
+    Value::List(values.map(object).collect())
+}
+
+struct Blocks<'b, 'd> {
+    document: &'d Document,
+    names: Names<'d>,
+    blocks: &'b mut Vec<Block<'d>>,
+}
+
+impl<'d> Blocks<'_, 'd> {
+    fn read(&mut self) -> Result<(), String> {
+        let (document, mut at) = (self.document, 0);
+        while let Some(line) = document.lines.get(at) {
+            let mut next = document.end(at);
+            match (line.kind, document.syntax) {
+                (Kind::Member(_), Syntax::Tree(form)) => {
+                    // What a profile left out is said within the tree's lines.
+                    for note in (at..next).filter(|&inner| document.lines[inner].kind == Kind::Note) {
+                        self.add_text(note)?;
+                    }
+                    self.add_data(at, form);
+                }
+                (Kind::Header, _) if (at..next).any(|row| document.lines[row].kind == Kind::Row) => {
+                    self.add_table(at)?
+                }
+                (Kind::Text, _) if line.role == Role::Record => self.add_record(at)?,
+                _ => {
+                    next = at + 1;
+                    if !line.reminder {
+                        self.add_text(at)?;
+                    }
+                }
+            }
+            at = next;
+        }
+        Ok(())
+    }
+
+    fn add_text(&mut self, at: usize) -> Result<(), String> {
+        let line = &self.document.lines[at];
+        let mut text = match self.document.words(line) {
+            Cow::Borrowed(text) => utf8(text)?,
+            Cow::Owned(text) => utf8(&text)?.into_owned().into(),
+        };
+        if line.depth > 0 {
+            text = (" ".repeat(line.depth.into()) + &text).into();
+        }
+        match self.blocks.last_mut().map(|last| &mut last.content) {
+            Some(Content::Text(lines)) => lines.push(text),
+            _ => self.blocks.push(Block { content: Content::Text(vec![text]), context: Vec::new() }),
+        }
+        Ok(())
+    }
+
+    fn add_table(&mut self, header: usize) -> Result<(), String> {
+        let (columns, more) = self.table(header)?;
+        match self.blocks.last_mut().map(|last| &mut last.content) {
+            Some(Content::Table { columns: same, rows }) if *same == columns => rows.extend(more),
+            _ => self.add_block(header, Content::Table { columns, rows: more })?,
+        }
+        Ok(())
+    }
+
+    fn add_record(&mut self, at: usize) -> Result<(), String> {
+        let (record, document) = (Value::Object(self.members(at)?), self.document);
+        // A record that stands beside a heading ends the run of those under it.
+        let leaves_heading = at > 0
+            && document.parent(at)
+                != document.ancestors(at - 1).find(|&above| document.lines[above].role == Role::Scope)
+            && document
+                .ancestors(at - 1)
+                .any(|above| document.lines[above].role == Role::Scope && document.end(above) == at);
+        match self.blocks.last_mut().map(|last| &mut last.content) {
+            Some(Content::Records(records)) if !leaves_heading => records.push(record),
+            _ => self.add_block(at, Content::Records(vec![record]))?,
+        }
+        Ok(())
+    }
+
+    /// Joins the parts of a long list, and of JSON Lines.
+    fn add_data(&mut self, at: usize, form: Form) {
+        let mut root = value_at(self.document, at);
+        if form == Form::Xml {
+            gather_repeats(&mut root);
+        }
+        let Some(Content::Data(open, Value::List(items))) = self.blocks.last_mut().map(|last| &mut last.content) else {
+            return self.blocks.push(Block { content: Content::Data(form, root), context: Vec::new() });
+        };
+        match (*open, form, root) {
+            (Form::JsonLines, Form::Json, value) => items.push(value),
+            (Form::JsonLines, Form::JsonLines, Value::List(more))
+            | (Form::ListBegins, Form::ListContinues | Form::ListEnds, Value::List(more)) => items.extend(more),
+            (_, _, root) => self.blocks.push(Block { content: Content::Data(form, root), context: Vec::new() }),
+        }
+    }
+
+    /// Adds a block that starts at line `at`, with the fields of the lines that qualify it.
+    fn add_block(&mut self, at: usize, content: Content<'d>) -> Result<(), String> {
+        let document = self.document;
+        let is_title =
+            |above: &usize| document.lines[*above].kind == Kind::Text && document.lines[*above].role != Role::Record;
+        let is_outside_records = |above: &usize| {
+            document.ancestors(*above).all(|outer| !matches!(document.lines[outer].role, Role::Record | Role::Table))
+        };
+        let titles =
+            |below: usize| (0..below).rev().take(MAX_TITLE_LINES).take_while(is_title).take_while(is_outside_records);
+        let mut lines: Vec<usize> = titles(at).collect();
+        for scope in document.ancestors(at).filter(|&above| document.lines[above].kind == Kind::Text) {
+            lines.push(scope);
+            lines.extend(
+                (scope + 1..at)
+                    .take(MAX_TITLE_LINES)
+                    .take_while(is_title)
+                    .filter(|&line| document.parent(line) == Some(scope) && document.end(line) == line + 1),
+            );
+        }
+        lines.sort_unstable();
+        lines.dedup();
+        let mut fields = Vec::new();
+        for line in lines {
+            self.names.of_line(line, &mut fields);
+        }
+        fields.retain(|field| !field.is_text() && !field.value.is_empty());
+        names::number(&mut fields, false);
+        let hosts =
+            document.ancestors(at).filter(|&above| matches!(document.lines[above].role, Role::Host | Role::Command));
+        let host = hosts.filter_map(|above| host_of(document.text(&document.lines[above]))).last();
+        let mut context: Vec<Member> =
+            host.map(utf8).transpose()?.map(|host| (HOST.into(), Value::String(host))).into_iter().collect();
+        context.extend(field_members(&fields)?);
+        self.blocks.push(Block { content, context: with_distinct_keys(context) });
+        Ok(())
+    }
+
+    /// The names of the table at `header`, and an object for each row. A row that goes on from the one above
+    /// gets that row's name.
+    fn table(&mut self, header: usize) -> Result<(Vec<Cow<'d, str>>, Vec<Value<'d>>), String> {
+        let document = self.document;
+        let heading = |name: &'d [u8]| utf8(if name.is_empty() { names::UNNAMED_COLUMN } else { name });
+        let columns = distinct(document.cells(&document.lines[header]).map(heading).collect::<Result<_, _>>()?);
+        let (name_column, mut rows, mut at) = (name_column(document, header), Vec::new(), header + 1);
+        while at < document.end(header) {
+            let line = &document.lines[at];
+            if line.kind != Kind::Row {
+                rows.push(Value::Object(self.members(at)?));
+                at = document.end(at);
+                continue;
+            }
+            let mut members = Vec::with_capacity(columns.len());
+            for (column, (name, cell)) in columns.iter().zip(document.cells(line)).enumerate() {
+                let cell = if column == name_column && cell.is_empty() { self.names.name(at, &[]) } else { cell };
+                members.push((name.clone(), Value::String(utf8(cell)?)));
+            }
+            let details = document.children(at).take_while(|&child| document.lines[child].kind != Kind::Row);
+            at += 1;
+            let mut more = Vec::new();
+            for detail in details {
+                more.push(Value::Object(self.members(detail)?));
+                at = document.end(detail);
+            }
+            if !more.is_empty() {
+                members.push((RECORDS.into(), Value::List(more)));
+            }
+            rows.push(Value::Object(members));
+        }
+        Ok((columns, rows))
+    }
+
+    /// A node's fields, its other words, and the tables and records within it.
+    fn members(&mut self, at: usize) -> Result<Vec<Member<'d>>, String> {
+        let document = self.document;
+        let (mut texts, mut rows, mut records) = (Vec::new(), Vec::new(), Vec::new());
+        if document.lines[at].kind == Kind::Header {
+            return Ok(vec![(TABLE.into(), Value::List(self.table(at)?.1))]);
+        }
+        let mut fields = self.names.of_record(at);
+        for text in fields.extract_if(.., |field| field.is_text()) {
+            texts.push(Value::String(utf8(text.value)?));
+        }
+        let mut line = at;
+        while line < document.end(at) {
+            let inner = &document.lines[line];
+            match (inner.role, inner.kind) {
+                (Role::Table, _) => rows.extend(self.table(line)?.1),
+                (Role::Record, _) if line > at => records.push(Value::Object(self.members(line)?)),
+                (_, kind) => {
+                    texts.extend(
+                        (kind == Kind::Note).then(|| utf8(document.text(inner))).transpose()?.map(Value::String),
+                    );
+                    line += 1;
+                    continue;
+                }
+            }
+            line = document.end(line);
+        }
+        let mut members = with_distinct_keys(field_members(&fields)?);
+        for (key, items) in [(TEXT, texts), (TABLE, rows), (RECORDS, records)] {
+            if !items.is_empty() {
+                members.push((key.into(), Value::List(items)));
+            }
+        }
+        Ok(members)
+    }
+}
+
+fn field_members<'d>(fields: &[Named<'d>]) -> Result<Vec<Member<'d>>, String> {
+    let name = |field: &Named<'d>| match &field.name {
+        Cow::Borrowed(name) => utf8(name),
+        Cow::Owned(name) => Ok(utf8(name)?.into_owned().into()),
+    };
+    fields.iter().map(|field| Ok((name(field)?, Value::String(utf8(field.value)?)))).collect()
+}
+
+/// `members`, renamed where a key came before or is one of ours.
+fn with_distinct_keys(members: Vec<Member>) -> Vec<Member> {
+    let (keys, values): (Vec<_>, Vec<_>) = members.into_iter().unzip();
+    let ours = [TEXT, TABLE, RECORDS];
+    distinct(ours.into_iter().map(Cow::Borrowed).chain(keys).collect())
+        .into_iter()
+        .skip(ours.len())
+        .zip(values)
+        .collect()
+}
+
+fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let refusal = |_| format!("the input is not UTF-8 in {:?}", bstr::BStr::new(&bytes[..bytes.len().min(80)]));
+    str::from_utf8(bytes).map(Cow::Borrowed).map_err(refusal)
+}
+
+/// `names`, with a number after each that came before: `Status`, `Status 2`.
+pub fn distinct(mut names: Vec<Cow<str>>) -> Vec<Cow<str>> {
+    let (mut seen, mut repeats) = (HashSet::new(), HashMap::new());
+    for name in &mut names {
+        let original = name.clone();
+        while !seen.insert(name.clone()) {
+            *name =
+                format!("{original} {}", repeats.entry(original.clone()).and_modify(|n| *n += 1).or_insert(2)).into();
+        }
+    }
+    names
+}
+
+/// Makes one list of an element's children of one name, even where others stand between them.
+fn gather_repeats(value: &mut Value) {
+    match value {
+        Value::List(items) => items.iter_mut().for_each(gather_repeats),
+        Value::Object(members) => {
+            let mut places = HashMap::new();
+            for (key, mut child) in std::mem::take(members) {
+                gather_repeats(&mut child);
+                let place = *places.entry(key.clone()).or_insert(members.len());
+                let Some((_, earlier)) = members.get_mut(place) else {
+                    members.push((key, child));
+                    continue;
+                };
+                let into_items = |value| if let Value::List(items) = value { items } else { vec![value] };
+                let mut items = into_items(std::mem::replace(earlier, Value::Null));
+                items.extend(into_items(child));
+                *earlier = Value::List(items);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,153 @@
+//! Finds the records that are written as rows under a template.
+//!
+//! Records of one shape are tried together, wherever they are in the sheet, outermost first. `outline` picks
+//! the lines that they share, `pattern` reads each record's values, and `columns` picks those that rows show.
+
+mod columns;
+mod outline;
+mod pattern;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+pub use self::columns::Group;
+use self::pattern::Lines;
+use super::sheet::Sheet;
+use crate::model::Kind;
+use crate::tokens::estimate;
+
+/// Fewer records stay as the device printed them.
+const MIN_RECORDS: usize = 3;
+/// The records that fit no template are tried with another, up to this many for one shape.
+const MAX_TEMPLATES: usize = 4;
+/// A template must save one in this many of its records' tokens.
+const MIN_SAVED_SHARE: usize = 5;
+/// What `[more rows as above]` costs, with a little to keep a lone record as text.
+const RESUMPTION_TOKENS: usize = 10;
+/// Records that are nested deeper stay text, so that time stays linear.
+const MAX_NESTING: usize = 12;
+
+/// Records that follow one another, and are rows under one template.
+pub struct Run {
+    pub group: usize,
+    /// Indexes into the group's records.
+    records: Range<usize>,
+    pub lines: Range<usize>,
+}
+
+#[derive(Default)]
+pub struct Groups<'a> {
+    groups: Vec<Group<'a>>,
+    runs: Vec<Run>,
+    /// For each line, one more than the index of the run that starts there, or else 0.
+    starts: Vec<u32>,
+}
+
+impl<'a> Groups<'a> {
+    pub fn find(sheet: &'a Sheet) -> Groups<'a> {
+        let document = &sheet.document;
+        let mut groups = Groups { starts: vec![0; document.lines.len()], ..Groups::default() };
+        let mut lines = Lines::new(sheet);
+        let mut nodes: Vec<usize> = document.nodes(0..document.lines.len()).collect();
+        // For each line that is a row, the first of its lines that the template lacks.
+        let mut own_lines = vec![0; document.lines.len()];
+        for _ in 0..MAX_NESTING {
+            for mut records in by_shape(sheet, &nodes) {
+                for _ in 0..MAX_TEMPLATES {
+                    if records.len() < MIN_RECORDS {
+                        break;
+                    }
+                    let Some((group, runs)) = best_group(&mut lines, &records, groups.groups.len()) else { break };
+                    for record in runs.iter().flat_map(|run| &group.records[run.records.clone()]) {
+                        own_lines[record.start] = record.own_lines.start;
+                    }
+                    records.retain(|&record| own_lines[record] == 0);
+                    groups.add(group, runs);
+                }
+            }
+            let within = |&node: &usize| document.nodes(own_lines[node].max(node + 1)..document.end(node));
+            nodes = nodes
+                .iter()
+                .flat_map(within)
+                .filter(|&node| document.lines[node].kind != Kind::Row || document.end(node) > node + 1)
+                .collect();
+        }
+        groups
+    }
+
+    fn add(&mut self, group: Group<'a>, runs: Vec<Run>) {
+        for run in runs {
+            self.starts[run.lines.start] = self.runs.len() as u32 + 1;
+            self.runs.push(run);
+        }
+        self.groups.push(group);
+    }
+
+    #[inline]
+    pub fn run_at(&self, line: usize) -> Option<&Run> {
+        self.runs.get((self.starts[line] as usize).checked_sub(1)?)
+    }
+
+    pub fn group(&self, run: &Run) -> &Group<'a> {
+        &self.groups[run.group]
+    }
+}
+
+/// The text nodes that have a shape and a depth in common, in order. A line with nothing under it counts only
+/// beside its like, since it would need its template again.
+fn by_shape(sheet: &Sheet, nodes: &[usize]) -> Vec<Vec<usize>> {
+    let document = &sheet.document;
+    let (mut places, mut lists) = (HashMap::default(), Vec::<Vec<usize>>::new());
+    let kind = |node: usize| {
+        let line = &document.lines[node];
+        (line.kind == Kind::Text && !line.aligned).then_some((line.shape, line.depth))
+    };
+    for run in nodes.chunk_by(|&above, &node| document.end(above) == node && kind(above) == kind(node)) {
+        let Some(kind) = kind(run[0]).filter(|_| run.len() > 1 || document.end(run[0]) > run[0] + 1) else { continue };
+        let place = *places.entry(kind).or_insert(lists.len());
+        if place == lists.len() {
+            lists.push(Vec::new());
+        }
+        lists[place].extend_from_slice(run);
+    }
+    lists
+}
+
+/// The template that saves most on `records`, with the runs that pay for their headers.
+fn best_group<'a>(lines: &mut Lines<'a>, records: &[usize], index: usize) -> Option<(Group<'a>, Vec<Run>)> {
+    let mut best: Option<(usize, Group, Vec<Run>)> = None;
+    for outline in outline::candidates(lines, records) {
+        let Some(group) = Group::new(lines, &outline, records) else { continue };
+        let Some((saved, runs)) = paying_runs(&group, index) else { continue };
+        if best.as_ref().is_none_or(|(most, ..)| saved > *most) {
+            best = Some((saved, group, runs));
+        }
+    }
+    best.map(|(_, group, runs)| (group, runs))
+}
+
+fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
+    let template_tokens: usize =
+        group.template.lines.iter().map(|line| estimate(&line.text) + 1 + usize::from(line.depth > 0)).sum();
+    let (first_cost, later_cost) = match group.template.lines.len() {
+        1 => (0, template_tokens + RESUMPTION_TOKENS),
+        _ => (
+            template_tokens,
+            group.template.names.iter().map(|name| estimate(name) + 1).sum::<usize>() + RESUMPTION_TOKENS,
+        ),
+    };
+    let saved_each = group.text_tokens.checked_sub(group.row_tokens)?;
+    let (mut runs, mut start, mut saved, mut count) = (Vec::new(), 0, 0, 0);
+    for records in group.records.chunk_by(|above, record| above.own_lines.end == record.start) {
+        let is_enough = group.template.lines.len() > 1 || records.len() >= MIN_RECORDS;
+        if is_enough && saved_each * records.len() > later_cost {
+            let lines = records[0].start..records[records.len() - 1].own_lines.end;
+            runs.push(Run { group: index, records: start..start + records.len(), lines });
+            (saved, count) = (saved + saved_each * records.len() - later_cost, count + records.len());
+        }
+        start += records.len();
+    }
+    let saved = saved.checked_sub(first_cost)?;
+    (count >= MIN_RECORDS && saved * MIN_SAVED_SHARE >= group.text_tokens * count).then_some((saved, runs))
+}

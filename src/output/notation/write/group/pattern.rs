@@ -1,0 +1,173 @@
+//! One line of a template: its fixed words, and the places between them where records have values.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use crate::model::{Field, Kind, ValueKind};
+use crate::output::notation::syntax::cells::Cell;
+use crate::output::notation::write::sheet::Sheet;
+use crate::parse::fields::FieldReader;
+use crate::text::scan::{self, one_of, same};
+use crate::text::{Span, has_digit, hash, mix};
+
+/// The sheet's lines with their fields, which are read once and only when asked for.
+pub struct Lines<'a> {
+    pub sheet: &'a Sheet,
+    reader: FieldReader,
+    spare: Vec<Field>,
+    fields: Vec<Field>,
+    /// For each line, and then for each as a record's first: its key and its range of `fields`. No key is 0.
+    read: Vec<[(u64, Span); 2]>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(sheet: &'a Sheet) -> Lines<'a> {
+        let read = vec![Default::default(); sheet.document.lines.len()];
+        Lines { sheet, reader: FieldReader::default(), spare: Vec::new(), fields: Vec::new(), read }
+    }
+
+    /// The same for lines that differ only in their values. A line that no template can hold has none.
+    pub fn key(&mut self, at: usize, is_first: bool) -> Option<u64> {
+        let (document, line) = (&self.sheet.document, &self.sheet.document.lines[at]);
+        let key = match line.kind {
+            Kind::Text if line.aligned => hash(document.text(line)),
+            Kind::Text => self.read(at, is_first).0,
+            // A small table is written as words, so no cell may be blank, and only the last may be several.
+            Kind::Header | Kind::Row if !self.sheet.is_in_tree(at) && !line.reminder => {
+                let is_word = |cell: &[u8]| !cell.contains(&b' ');
+                let cells = document.cells(line);
+                if cells.clone().any(<[u8]>::is_empty) || line.kind == Kind::Row && !cells.rev().skip(1).all(is_word) {
+                    return None;
+                }
+                let header = if line.kind == Kind::Row { document.header(at)? } else { at };
+                document.cells(&document.lines[header]).fold(u64::from(header == at), |sum, name| mix(sum, hash(name)))
+            }
+            _ => return None,
+        };
+        Some(mix(key, line.depth.into()))
+    }
+
+    fn read(&mut self, at: usize, is_first: bool) -> (u64, &[Field]) {
+        let read = &mut self.read[at][usize::from(is_first)];
+        if read.0 == 0 {
+            let text = self.sheet.document.text(&self.sheet.document.lines[at]);
+            let fields = self.sheet.fields(at, is_first, &mut self.reader, &mut self.spare);
+            let key = match is_fixed(fields, is_first) {
+                true => hash(text),
+                false => literals(text, fields).fold(1, |sum, literal| mix(sum, hash(literal.trim_ascii()))),
+            };
+            *read = (key | 1, Span::new(self.fields.len()..self.fields.len() + fields.len()));
+            self.fields.extend_from_slice(fields);
+        }
+        (read.0, &self.fields[read.1.range()])
+    }
+}
+
+/// A line of plain words, such as `RX`, is like no other.
+fn is_fixed(fields: &[Field], is_first: bool) -> bool {
+    !is_first && fields.iter().all(|field| field.label.is_empty() && field.kind == ValueKind::Text)
+}
+
+/// The text before each value, and after the last.
+fn literals<'t>(text: &'t [u8], fields: &[Field]) -> impl Iterator<Item = &'t [u8]> {
+    let starts = std::iter::once(0).chain(fields.iter().map(|field| field.value.end as usize));
+    let ends = fields.iter().map(|field| field.value.start as usize).chain([text.len()]);
+    starts.zip(ends).map(|(start, end)| &text[start..end])
+}
+
+pub struct Pattern<'a> {
+    /// The line that it was made from, and that line's record.
+    pub line: usize,
+    pub record: usize,
+    pub text: Cow<'a, [u8]>,
+    pub fields: Vec<Field>,
+    /// Some records have no such line.
+    pub is_optional: bool,
+    key: Option<u64>,
+    is_fixed: bool,
+}
+
+impl<'a> Pattern<'a> {
+    pub fn new(lines: &mut Lines<'a>, line: usize, record: usize, is_optional: bool) -> Pattern<'a> {
+        let (document, source) = (&lines.sheet.document, &lines.sheet.document.lines[line]);
+        let mut fields = Vec::new();
+        match source.kind {
+            Kind::Text if !source.aligned => fields.extend_from_slice(lines.read(line, line == record).1),
+            Kind::Row => {
+                for cell in document.cells(source) {
+                    let start = fields.last().map_or(0, |last: &Field| last.value.end as usize + 1);
+                    let (label, value) = (Span::default(), Span::new(start..start + cell.len()));
+                    fields.push(Field { label, value, phrase: value, kind: ValueKind::Figure, in_label: false });
+                }
+            }
+            _ => {}
+        }
+        let (is_fixed, key) = (is_fixed(&fields, line == record), lines.key(line, line == record));
+        Pattern { line, record, text: document.words(source), fields, is_optional, key, is_fixed }
+    }
+
+    /// If line `at` has this pattern, appends its values.
+    #[inline]
+    pub fn read(&self, lines: &mut Lines<'a>, at: usize, values: &mut Vec<Cell<'a>>) -> bool {
+        let document = &lines.sheet.document;
+        let (line, own) = (&document.lines[at], &document.lines[self.line]);
+        if (line.kind, line.depth, line.aligned) != (own.kind, own.depth, own.aligned) {
+            return false;
+        }
+        if line.in_table() {
+            let is_like = lines.key(at, false).is_some_and(|key| Some(key) == self.key);
+            values.extend(document.cells(line).filter(|_| is_like && line.kind == Kind::Row).map(Some));
+            return is_like;
+        }
+        let text = document.text(line);
+        if same(text, &self.text) {
+            values.extend(self.fields.iter().map(|field| Some(field.value.of(text))));
+            return true;
+        }
+        if self.is_fixed || lines.sheet.is_in_tree(at) != lines.sheet.is_in_tree(self.line) {
+            return false;
+        }
+        let first = values.len();
+        if self.read_between_literals(text, values).is_some() {
+            return true;
+        }
+        values.truncate(first);
+        let (_, fields) = lines.read(at, self.line == self.record);
+        let are_same = |(a, b): (&[u8], &[u8])| a.trim_ascii() == b.trim_ascii();
+        let is_like = fields.len() == self.fields.len()
+            && literals(text, fields).zip(literals(&self.text, &self.fields)).all(are_same);
+        values.extend(fields.iter().filter(|_| is_like).map(|field| Some(field.value.of(text))));
+        is_like
+    }
+
+    /// The quick way, for a line whose values are plainly like this one's: they have as many words, and digits
+    /// where it has.
+    #[inline]
+    fn read_between_literals(&self, text: &'a [u8], values: &mut Vec<Cell<'a>>) -> Option<()> {
+        let mut literals = literals(&self.text, &self.fields);
+        let mut rest = text.strip_prefix(literals.next()?)?;
+        for (index, (field, literal)) in self.fields.iter().zip(literals).enumerate() {
+            let usual = field.value.of(&self.text);
+            let length = match () {
+                () if index + 1 == self.fields.len() => rest.strip_suffix(literal)?.len(),
+                () if rest.starts_with(usual) && rest[usual.len()..].starts_with(literal) => usual.len(),
+                () => {
+                    let mut starts = (1..rest.len()).filter(|&start| Some(&rest[start]) == literal.first());
+                    starts.find(|&start| rest[start..].starts_with(literal))?
+                }
+            };
+            let value = &rest[..length];
+            let breaks = |text: &[u8]| scan::count(text, one_of(b" ,"));
+            let is_like = || {
+                breaks(value) == breaks(usual) && has_digit(value) == has_digit(usual) && value.trim_ascii() == value
+            };
+            if !same(value, usual) && (value.is_empty() || !is_like() || value.contains_str(": ")) {
+                return None;
+            }
+            values.push(Some(value));
+            rest = &rest[length + literal.len()..];
+        }
+        rest.is_empty().then_some(())
+    }
+}

@@ -1,0 +1,130 @@
+//! Documents as one list of lines, each spelt as it will be written: text without its padding, and trees as
+//! `key: value` lines and tables.
+
+use crate::model::{Document, Field, Form, Kind, Line, Role, Syntax, level};
+use crate::output::tree;
+use crate::parse::fields::FieldReader;
+use crate::parse::tree::{Value, value_at};
+use crate::text::squeeze;
+
+#[derive(Default)]
+pub struct Sheet {
+    /// It is linked, and has no members, and no reminders but headers.
+    pub document: Document,
+    /// For each line, whether it spells part of a tree.
+    in_tree: Vec<bool>,
+    /// The note that would end the tree that came last.
+    pub end_note: Option<&'static str>,
+}
+
+impl Sheet {
+    pub fn of<'d>(documents: impl IntoIterator<Item = &'d Document>) -> Sheet {
+        let mut sheet = Sheet::default();
+        for document in documents {
+            sheet.document.reserve_for(document);
+            let mut at = 0;
+            while let Some(line) = document.lines.get(at) {
+                at = match (line.kind, document.syntax) {
+                    (Kind::Member(_), Syntax::Tree(form)) => {
+                        sheet.push_tree(form, value_at(document, at));
+                        // What was left out of a tree is said after its lines.
+                        for note in document.lines[at..document.end(at)].iter().filter(|line| line.kind == Kind::Note) {
+                            sheet.document.push_text(Kind::Note, 0, document.text(note));
+                            sheet.in_tree.push(false);
+                        }
+                        document.end(at)
+                    }
+                    _ => {
+                        if line.kind != Kind::Note && !line.reminder {
+                            sheet.end_tree();
+                        }
+                        sheet.push_line(document, line);
+                        at + 1
+                    }
+                };
+            }
+        }
+        sheet.document.link();
+        sheet
+    }
+
+    pub fn is_in_tree(&self, at: usize) -> bool {
+        self.in_tree[at]
+    }
+
+    /// The fields of the text line at `at`. If it `names_record`, a tree's key is a value too.
+    pub fn fields<'r>(
+        &self,
+        at: usize,
+        names_record: bool,
+        reader: &'r mut FieldReader,
+        spare: &'r mut Vec<Field>,
+    ) -> &'r [Field] {
+        let line = &self.document.lines[at];
+        let is_heading = self.document.lines.get(at + 1).is_some_and(|next| next.depth > line.depth);
+        if self.in_tree[at] {
+            tree::fields(self.document.text(line), names_record && is_heading, spare);
+            return spare;
+        }
+        reader.read(self.document.text(line), is_heading)
+    }
+
+    #[inline]
+    fn push_line(&mut self, document: &Document, line: &Line) -> Option<&mut Line> {
+        if line.reminder && line.kind != Kind::Header {
+            return None;
+        }
+        self.in_tree.push(false);
+        Some(match line.kind {
+            Kind::Text if !line.aligned => {
+                let write = |out: &mut Vec<u8>| squeeze::line(document.text(line), out);
+                self.document.push_written(Kind::Text, line.depth, write).take_place_of(line)
+            }
+            _ => self.document.push_from(document, line),
+        })
+    }
+
+    fn end_tree(&mut self) {
+        if let Some(note) = self.end_note.take() {
+            self.document.push_text(Kind::Note, 0, note.as_bytes());
+            self.in_tree.push(false);
+        }
+    }
+
+    fn push_tree(&mut self, form: Form, mut root: Value) {
+        self.end_tree();
+        if matches!(form, Form::ListContinues | Form::ListEnds) {
+            // The part before may have passed through, and ended within a line.
+            self.document.push_text(Kind::Exact, 0, b"");
+        }
+        let first = self.document.lines.len();
+        let mut outputs = Vec::new();
+        tree::write(form, &mut root, &mut self.document, &mut |document, output, depth| {
+            let start = document.lines.len();
+            let mut inner = Sheet { document: std::mem::take(document), ..Sheet::default() };
+            for line in output.lines.iter().filter(|line| line.kind != Kind::Note) {
+                if let Some(copy) = inner.push_line(output, line) {
+                    (copy.depth, copy.level) =
+                        (line.depth.saturating_add(depth), line.level.saturating_add(level::of_depth(depth)));
+                }
+            }
+            *document = inner.document;
+            outputs.push(start..document.lines.len());
+        });
+        self.in_tree.resize(self.document.lines.len(), true);
+        for output in outputs {
+            self.in_tree[output].fill(false);
+        }
+        for at in (first..self.document.lines.len()).filter(|&at| self.in_tree[at]) {
+            let text = |line: &Line| (line.kind == Kind::Text).then(|| self.document.text(line));
+            let line = &self.document.lines[at];
+            let below = self.document.lines.get(at + 1).filter(|next| next.depth > line.depth);
+            let Some(own) = text(line) else { continue };
+            let (shape, is_item) =
+                (tree::shape(own, below.map(|below| text(below).unwrap_or_default())), own.starts_with(b"-"));
+            let line = &mut self.document.lines[at];
+            (line.shape, line.role) = (shape, if is_item { Role::Record } else { Role::Line });
+        }
+        self.end_note = Some(tree::end_note(form));
+    }
+}

@@ -1,0 +1,56 @@
+//! The records of a table. A row with no name of its own goes on from the row above.
+
+use crate::model::{Document, Kind, Role};
+use crate::text::class::is_flag;
+use crate::text::{has_digit, scan};
+
+/// How many rows show which column names them.
+const SAMPLE_ROWS: usize = 16;
+
+pub fn find(document: &mut Document) {
+    let (mut has_nested_rows, mut children) = (false, Vec::new());
+    for header in 0..document.lines.len() {
+        if document.lines[header].kind != Kind::Header {
+            continue;
+        }
+        document.lines[header].role = Role::Table;
+        let (name, shape) = (name_column(document, header), document.lines[header].shape);
+        children.clear();
+        children.extend(document.children(header));
+        let mut follows_row = false;
+        for &at in &children {
+            let line = document.lines[at];
+            let is_record = match line.kind {
+                Kind::Row => true,
+                Kind::Text => scan::has_gap(document.text(&line)) && has_digit(document.text(&line)),
+                _ => false,
+            };
+            if line.kind == Kind::Row {
+                let goes_on = follows_row && document.cell(&line, name).is_empty();
+                document.lines[at].level += u16::from(goes_on);
+                document.lines[at].shape = shape;
+                has_nested_rows |= goes_on;
+                follows_row |= !document.cell(&line, name).is_empty();
+            }
+            if is_record {
+                document.lines[at].role = Role::Record;
+            }
+        }
+    }
+    if has_nested_rows {
+        document.link();
+    }
+}
+
+/// The column that names the rows under `header`: the first, unless it holds flags such as `*>`.
+pub fn name_column(document: &Document, header: usize) -> usize {
+    let lines = document.lines[header + 1..document.end(header)].iter();
+    let rows =
+        lines.take(SAMPLE_ROWS).take_while(|line| line.kind != Kind::Header).filter(|line| line.kind == Kind::Row);
+    let names = document.cells(&document.lines[header]);
+    let holds_flags = |cell: &[u8]| cell.is_empty() || is_flag(cell) && !has_digit(cell);
+    let holds_names = |(column, name): (usize, &[u8])| {
+        !name.is_empty() && !rows.clone().all(|row| holds_flags(document.cell(row, column)))
+    };
+    names.enumerate().take(2).position(holds_names).unwrap_or(0)
+}

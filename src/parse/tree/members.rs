@@ -1,0 +1,85 @@
+//! A tree's values as a document's nodes, and back.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+
+use super::value::{Output, Value};
+use super::{LINES_MARKER, MIRROR_MARKER, TEXT_MARKER};
+use crate::model::{Document, Kind, Type, level};
+use crate::parse::{Embedded, Section};
+
+/// Appends a node for `root`, at `root_level`, and for each value within it. The `shape` of a member that
+/// holds device output is its index in `embedded`.
+pub fn push_members(root: &Value, root_level: u16, document: &mut Document, embedded: &mut Vec<Embedded>) {
+    Members { document, embedded, root_level }.push("", root, 0);
+}
+
+struct Members<'a> {
+    document: &'a mut Document,
+    embedded: &'a mut Vec<Embedded>,
+    root_level: u16,
+}
+
+impl Members<'_> {
+    fn push(&mut self, key: &str, value: &Value, depth: u16) {
+        let (kind, text) = match value {
+            Value::Null => (Type::Null, "null"),
+            Value::Literal(text) => (Type::Literal, &**text),
+            Value::String(text) => (Type::String, &**text),
+            Value::List(_) => (Type::List, ""),
+            Value::Object(_) => (Type::Object, ""),
+            Value::Output(output) => (Type::Output, output.marker),
+        };
+        let line = self.document.push_cells(Kind::Member(kind), depth, [key, text]);
+        line.level = self.root_level + depth * level::STEP;
+        match value {
+            Value::List(items) => items.iter().for_each(|item| self.push("", item, depth + 1)),
+            Value::Object(members) => members.iter().for_each(|(key, member)| self.push(key, member, depth + 1)),
+            Value::Output(output) => {
+                line.shape = self.embedded.len() as u32;
+                self.push_output(output, depth + 1);
+            }
+            _ => {}
+        }
+    }
+
+    /// Device output keeps its own depths. Only its levels put it under its member.
+    fn push_output(&mut self, output: &Output, depth: u16) {
+        let first = output.sections.iter().find(|section| section.spec.is_some()).or(output.sections.last());
+        self.embedded.push(first.map_or_else(Embedded::default, |section| Embedded {
+            command: section.command.clone(),
+            spec: section.spec.clone(),
+            syntax: section.document.syntax,
+        }));
+        let floor = self.root_level + depth * level::STEP;
+        for document in output.sections.iter().map(|section| &section.document) {
+            for line in document.lines.iter().filter(|line| !line.reminder) {
+                self.document.push_from(document, line).level = line.level.saturating_add(floor);
+            }
+        }
+    }
+}
+
+/// The value of the member at `at`. The document is linked.
+pub fn value_at(document: &Document, at: usize) -> Value<'_> {
+    let line = &document.lines[at];
+    let Kind::Member(kind) = line.kind else { return Value::Null };
+    let text = |member: usize, cell: usize| -> Cow<str> { document.cell(&document.lines[member], cell).to_str_lossy() };
+    let members = document.children(at).filter(|&child| matches!(document.lines[child].kind, Kind::Member(_)));
+    match kind {
+        Type::Null => Value::Null,
+        Type::Literal => Value::Literal(text(at, 1)),
+        Type::String => Value::String(text(at, 1)),
+        Type::List => Value::List(members.map(|item| value_at(document, item)).collect()),
+        Type::Object => Value::Object(members.map(|member| (text(member, 0), value_at(document, member))).collect()),
+        Type::Output => {
+            let mut output = Document::default();
+            for inner in &document.lines[at + 1..document.end(at)] {
+                output.push_from(document, inner).level = inner.level.saturating_sub(line.level + level::STEP);
+            }
+            let marker = [LINES_MARKER, MIRROR_MARKER].into_iter().find(|marker| **marker == *text(at, 1));
+            Value::output(marker.unwrap_or(TEXT_MARKER), vec![Section::of(output)])
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! The push interface that joins the stages.
+
+use std::io::{self, Write};
+
+use super::gate::Gate;
+use crate::input::WINDOW_BYTES;
+use crate::model::{Dropped, PassedThrough, Report, note};
+use crate::options::Options;
+use crate::output::Formatter;
+use crate::output::notation::{self, Encoder, Folded, Screen};
+use crate::panics;
+use crate::parse::{Piece, Reader};
+use crate::select::Profiler;
+use crate::select::budget::{Budget, Fitted};
+use crate::tokens::TokenCounter;
+
+/// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
+/// they were split. Large input is folded on two more threads, which end with it.
+pub struct Compactor<W: Write> {
+    reader: Reader,
+    tokens_in: Option<TokenCounter>,
+    output: Output<W>,
+}
+
+impl<W: Write> Compactor<W> {
+    /// Starts a run that writes to `writer`.
+    pub fn new(options: &Options, writer: W) -> Self {
+        Self::with_window(options, writer, WINDOW_BYTES)
+    }
+
+    /// Starts a run with a window of another size, for tests and fuzzers.
+    #[doc(hidden)]
+    pub fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
+        let output = Output {
+            profiler: Profiler::new(options),
+            budget: Budget::new(options),
+            gate: Gate::default(),
+            for_people: None,
+            formatter: Formatter::new(options),
+            tokens: None,
+            buffer: Vec::new(),
+            report: Report::default(),
+            writer,
+        };
+        Compactor { reader: Reader::new(options, window_bytes), tokens_in: None, output }
+    }
+
+    /// Has the report count o200k tokens as well as bytes, which is several times slower.
+    pub fn counting_tokens(mut self) -> Self {
+        (self.tokens_in, self.output.tokens) = (Some(TokenCounter::default()), Some(TokenCounter::default()));
+        self
+    }
+
+    /// Lays the output out for a person: tables in aligned columns, and with `colour`, unhealthy
+    /// values in ANSI colours. Such output may be larger than the input, and is not for `expand`.
+    pub fn for_people(mut self, colour: bool) -> Self {
+        self.output.for_people = Some((Screen { colour, width: None }, Encoder::default()));
+        self
+    }
+
+    /// After [`Compactor::for_people`], shows rows that are wider than `columns` in parts that fit.
+    pub fn fitting_width(mut self, columns: usize) -> Self {
+        if let Some((screen, _)) = &mut self.output.for_people {
+            screen.width = Some(columns);
+        }
+        self
+    }
+
+    /// Takes more input, and writes whatever is complete.
+    pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.output.report.bytes_in += bytes.len() as u64;
+        self.tokens_in.iter_mut().for_each(|counter| counter.push(bytes));
+        self.reader.push(bytes, &mut |piece| self.output.write(piece))?;
+        self.output.catch_up(false)
+    }
+
+    /// Writes what is held without waiting for more, as when a live stream stalls. A named format and
+    /// a token cap both need the end of the input, so they always wait.
+    pub fn flush(&mut self) -> io::Result<()> {
+        if self.output.formatter.is_none() && self.output.budget.is_none() {
+            self.reader.stall(&mut |piece| self.output.write(piece))?;
+            self.output.catch_up(true)?;
+        }
+        self.output.writer.flush()
+    }
+
+    /// Ends the input and writes the rest.
+    pub fn finish(mut self) -> io::Result<Report> {
+        self.reader.flush(&mut |piece| self.output.write(piece))?;
+        self.output.catch_up(true)?;
+        self.output.finish()?;
+        self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
+        self.output.writer.flush()?;
+        let total = |counter: Option<TokenCounter>| counter.map(|counter| counter.total() as u64);
+        Ok(Report { tokens_in: total(self.tokens_in), tokens_out: total(self.output.tokens), ..self.output.report })
+    }
+}
+
+struct Output<W> {
+    profiler: Profiler,
+    budget: Option<Budget>,
+    gate: Gate,
+    for_people: Option<(Screen, Encoder)>,
+    formatter: Option<Formatter>,
+    tokens: Option<TokenCounter>,
+    buffer: Vec<u8>,
+    report: Report,
+    writer: W,
+}
+
+impl<W: Write> Output<W> {
+    fn write(&mut self, piece: Piece) -> io::Result<()> {
+        let (Piece::Parsed { raw, .. } | Piece::Opaque(raw, _)) = piece;
+        self.buffer.clear();
+        if panics::contain(|| self.render(piece)).is_none() {
+            self.buffer.clear();
+            self.render(Piece::Opaque(raw, PassedThrough::Fault));
+        }
+        self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;
+        self.deliver()
+    }
+
+    /// Writes the pieces that are folded by now, or with `wait`, all of them.
+    fn catch_up(&mut self, wait: bool) -> io::Result<()> {
+        self.buffer.clear();
+        self.gate.catch_up(wait, &mut self.buffer, &mut self.report);
+        self.deliver()
+    }
+
+    fn deliver(&mut self) -> io::Result<()> {
+        match &mut self.budget {
+            Some(budget) => budget.hold(&self.buffer),
+            None => self.send()?,
+        }
+        Ok(())
+    }
+
+    /// Writes what had to wait for the end of the input.
+    fn finish(&mut self) -> io::Result<()> {
+        self.buffer = match (&mut self.formatter, self.budget.take()) {
+            (Some(formatter), _) => formatter.finish()?,
+            (None, None) => return Ok(()),
+            (None, Some(budget)) => match budget.finish(&|documents| notation::encode(documents)) {
+                Fitted::Whole(text) => text,
+                Fitted::Cut(text, omitted) => {
+                    self.report.passed_through.clear();
+                    self.report.dropped.push(Dropped::Omitted(omitted));
+                    text
+                }
+            },
+        };
+        self.send()
+    }
+
+    fn send(&mut self) -> io::Result<()> {
+        self.report.bytes_out += self.buffer.len() as u64;
+        self.tokens.iter_mut().for_each(|counter| counter.push(&self.buffer));
+        self.writer.write_all(&self.buffer)
+    }
+
+    fn render(&mut self, mut piece: Piece) {
+        if let Piece::Parsed { sections, dropped, .. } = &mut piece {
+            for section in sections {
+                if let Some(spec) = &section.spec {
+                    note(&mut self.report.families, spec.name.clone());
+                }
+                self.profiler.apply(section, dropped);
+            }
+        }
+        self.budget.iter_mut().for_each(|budget| budget.consider(&piece));
+        if let Some(formatter) = &mut self.formatter {
+            formatter.take(piece, &mut self.buffer, &mut self.report);
+        } else if let Some((screen, encoder)) = &mut self.for_people {
+            // Padding costs a person nothing, so no gate applies.
+            match piece {
+                Piece::Parsed { sections, .. } => {
+                    encoder.append(
+                        &Folded::of(sections.iter().map(|section| &section.document), Some(*screen)),
+                        &mut self.buffer,
+                    );
+                }
+                Piece::Opaque(raw, _) => {
+                    encoder.close(raw, &mut self.buffer);
+                    self.buffer.extend_from_slice(raw);
+                }
+            }
+        } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
+            self.gate.render(piece, &mut self.buffer, &mut self.report);
+            // The budget must see each piece's size before it is offered the next.
+            if self.budget.is_some() {
+                self.gate.catch_up(true, &mut self.buffer, &mut self.report);
+            }
+        } else if let Piece::Parsed { dropped, .. } = piece {
+            dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
+        }
+    }
+}
+
+/// The result of [`compact`].
+#[derive(Clone, Debug)]
+pub struct Compacted {
+    /// The compact text. It is UTF-8 if the input was.
+    pub text: Vec<u8>,
+    /// The families found and what was dropped.
+    pub report: Report,
+}
+
+/// Compacts a whole buffer. It fails only if `options` ask for something that the input cannot give.
+pub fn compact(input: &[u8], options: &Options) -> io::Result<Compacted> {
+    let mut text = Vec::new();
+    let mut compactor = Compactor::new(options, &mut text);
+    compactor.push(input)?;
+    let report = compactor.finish()?;
+    Ok(Compacted { text, report })
+}

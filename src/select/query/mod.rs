@@ -1,0 +1,1 @@
+//! `--match`, `--where`, `--fields` and `--count-by`.
