@@ -1,5 +1,6 @@
 //! Declarative knowledge about command families: the built-in catalogue and users' own specs.
 
+mod additions;
 mod command;
 mod index;
 mod load;
@@ -19,6 +20,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::Serialize;
 
+pub use self::additions::Addition;
 use self::index::{Entry, Index, Rule};
 pub use self::load::SpecError;
 pub use self::pattern::Patterns;
@@ -77,6 +79,7 @@ impl Catalogue {
 #[derive(Clone, Debug, Default)]
 pub struct Specs {
     own: Option<Arc<Catalogue>>,
+    additions: Option<Arc<[Addition]>>,
 }
 
 impl Specs {
@@ -85,7 +88,15 @@ impl Specs {
     /// returned as an error.
     pub fn load(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> (Specs, Vec<SpecError>) {
         let (mut specs, mut errors) = (Vec::<(Spec, String)>::new(), Vec::new());
-        for read in paths.into_iter().flat_map(|path| load::read_all(path.as_ref())) {
+        let paths: Vec<_> = paths.into_iter().collect();
+        let mut additions = Vec::new();
+        for read in paths.iter().flat_map(|path| additions::read_all(path.as_ref())) {
+            match read {
+                Ok(addition) => additions.push(addition),
+                Err(error) => errors.push(error),
+            }
+        }
+        for read in paths.iter().flat_map(|path| load::read_all(path.as_ref())) {
             match read {
                 Ok((spec, _)) if specs.iter().any(|(earlier, _)| earlier.name == spec.name) => {}
                 Ok(spec) => specs.push(spec),
@@ -93,7 +104,12 @@ impl Specs {
             }
         }
         let own = (!specs.is_empty()).then(|| Arc::new(Catalogue::new(Index::new(&specs))));
-        (Specs { own }, errors)
+        (Specs { own, additions: (!additions.is_empty()).then(|| additions.into()) }, errors)
+    }
+
+    /// The user's files that add to `specs/common/TOPIC.toml`.
+    pub(crate) fn additions(&self, topic: &'static str) -> impl Iterator<Item = &Addition> {
+        self.additions.as_deref().unwrap_or_default().iter().filter(move |addition| addition.topic == topic)
     }
 
     /// Every family that these specs cover, in order of name.

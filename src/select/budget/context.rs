@@ -5,10 +5,9 @@ use bstr::ByteSlice;
 use crate::analyze::health;
 use crate::input::prompt as detect;
 use crate::model::{Document, Kind, Line};
-use crate::outline::is_host_heading;
-use crate::outline::words::hash;
 use crate::output::tree;
 use crate::parse::tree::{LINES_MARKER, TEXT_MARKER, is_lead};
+use crate::text::hash;
 
 /// A line with more than this under it holds records rather than being one.
 const MOST_RECORD_LINES: usize = 128;
@@ -141,7 +140,7 @@ impl Context {
     /// `before` opened the output above this one.
     fn place_opening(&mut self, text: &[u8], serial: u64, is_lead: bool, before: Option<u64>) -> Place {
         let above = self.prompt.replace(serial);
-        let (needs, role) = if is_lead || is_host_heading(text) {
+        let (needs, role) = if is_lead {
             (self.host, self.hang_up) = ((!is_lead).then_some(serial), None);
             (None, Role::Host)
         } else if detect::is_divider(text) {

@@ -1,8 +1,7 @@
 //! Lines with a value that stands out from the same field of their fellows.
 
 use crate::model::{Document, Kind};
-use crate::outline::words::{hash, hash_all};
-use crate::text::scan;
+use crate::text::{hash, mix, scan};
 
 /// A field with fewer values has no norm.
 const FEWEST_VALUES: u32 = 16;
@@ -55,7 +54,7 @@ fn values(document: &Document) -> Vec<Value> {
             values.push(Value { line: index, field, hash: hash((field, text)), digits });
         };
         match line.kind {
-            Kind::Header => table = hash_all(document.cells(line)),
+            Kind::Header => table = document.cells(line).map(hash).fold(0, mix),
             Kind::Row => document.cells(line).enumerate().for_each(|(column, cell)| add(table, column, cell)),
             Kind::Text | Kind::Exact => {
                 let shape = line.shape;

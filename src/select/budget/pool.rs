@@ -7,7 +7,7 @@ use super::context::{Context, Role};
 use super::outliers;
 use crate::analyze::health::{self, Severity};
 use crate::model::{Document, Kind, Line};
-use crate::outline::words::{hash, hash_all};
+use crate::text::hash;
 
 /// How many faults of one kind, and outliers in one field, come before the rest of them.
 const FIRST_FAULTS: u32 = 32;
@@ -219,7 +219,7 @@ impl Pool {
                         Severity::DeviceError => Tier::DeviceError,
                         Severity::Notice => Tier::Notice,
                         Severity::Fault => self
-                            .turn(hash((field, hash_all(words))), FIRST_FAULTS)
+                            .turn(hash((field, words.into_iter().map(hash).fold(0, crate::text::mix))), FIRST_FAULTS)
                             .map_or(Tier::CommonFault, Tier::Fault),
                     });
                 }
