@@ -107,34 +107,130 @@ def log(rng: random.Random, lines: int) -> Iterator[str]:
         yield f"Mar 11 {clock}: {message.format(port=port(high % 400), state=state, host=high % 250, high=high)}\n"
 
 
-def neighbour(rng: random.Random, number: int) -> dict[str, object]:
-    counts = {"received": rng.randrange(10**5), "sent": rng.randrange(10**3)}
-    state = "Established" if rng.random() < 0.95 else "Idle"
-    return {"address": prefix(number), "as": rng.randrange(64496, 64512), "state": state, "prefixes": counts}
+BGP_OPENING = """\
+BGP table version is 80412233, local router ID is 192.0.2.254
+Status codes: s suppressed, d damped, h history, * valid, > best, i - internal,
+              r RIB-failure, S Stale, m multipath, b backup-path, f RT-Filter,
+Origin codes: i - IGP, e - EGP, ? - incomplete
+
+     Network          Next Hop            Metric LocPrf Weight Path
+"""
+NETWORK_WIDTH = 17
+
+
+def bgp(rng: random.Random, lines: int) -> Iterator[str]:
+    """Four paths for five of `lines`. A prefix that fills its column pushes its row to the next line, as on IOS."""
+    yield BGP_OPENING
+    paths = 0
+    while paths < lines * 4 // 5:
+        network = f"{prefix(paths * 256)}/{rng.choice([24, 24, 24, 25])}"
+        network = f"10.{100 + paths % 150}.{100 + paths // 150 % 150}.128/25" if rng.random() < 0.05 else network
+        origin = rng.randrange(65536, 65552)
+        for place in range(rng.choice([1, 2, 2, 3])):
+            peer = rng.randrange(1, 5)
+            codes = f" *{'>' if place == 0 else ' '}{'i' if peer > 2 else ' '} "
+            name = network if place == 0 else ""
+            lead = f"{codes}{name}\n{'':22}" if len(name) >= NETWORK_WIDTH else f"{codes}{name:{NETWORK_WIDTH}}"
+            metric, preference = rng.choice(["", "0", "0", "120"]), "100" if peer > 2 else ""
+            hops = " ".join(str(rng.randrange(64496, 64512)) for _ in range(rng.randrange(1, 4)))
+            yield f"{lead}{f'192.0.2.{peer}':20}{metric:>6}{preference:>7}{0:>7} {hops} {origin} {rng.choice('iii?')}\n"
+            paths += 1
+
+
+def route(rng: random.Random, number: int) -> dict[str, object]:
+    hop = rng.randrange(1, 9)
+    return {
+        "prefix": f"{prefix(number)}/32",
+        "protocol": "bgp",
+        "selected": True,
+        "distance": 20,
+        "metric": rng.choice([0, 0, 0, 120]),
+        "uptime": f"{rng.randrange(1, 9)}w{rng.randrange(7)}d",
+        "nexthops": [
+            {"ip": f"192.0.2.{hop + place}", "interfaceName": f"swp{hop + place}", "active": True}
+            for place in range(2 if rng.random() < 0.1 else 1)
+        ],
+    }
 
 
 def json_document(rng: random.Random, lines: int) -> Iterator[str]:
-    yield json.dumps({"neighbors": [neighbour(rng, number) for number in range(lines // 9)]}, indent=2) + "\n"
+    """A routing table as a map of lists, two objects deep, with a route for every five lines of the other inputs."""
+    yield '{\n  "vrfs": {\n    "default": {\n      "routerId": "192.0.2.254",\n      "routes": {'
+    for number in range(lines // 5):
+        entry = route(rng, number)
+        member = json.dumps({str(entry["prefix"]): [entry]}, indent=2)[1:-2]
+        yield ("," if number else "") + member.replace("\n", "\n      ")
+    yield "\n      }\n    }\n  }\n}\n"
+
+
+def json_lines(rng: random.Random, lines: int) -> Iterator[str]:
+    for number in range(lines // 5):
+        yield json.dumps(route(rng, number), separators=(",", ":")) + "\n"
+
+
+def json_numbers(rng: random.Random, lines: int) -> Iterator[str]:
+    yield '{"samples": [0'
+    yield from (f", {rng.randrange(1000)}" for _ in range(lines * 10))
+    yield "]}\n"
+
+
+XML_ROUTE = """\
+      <rt>
+        <rt-destination>{prefix}/32</rt-destination>
+        <rt-entry>
+          <active-tag>*</active-tag>
+          <protocol-name>BGP</protocol-name>
+          <preference>170</preference>
+          <age seconds="{seconds}">{weeks}w{days}d</age>
+          <as-path>{first} {origin} I</as-path>
+          <nh>
+            <selected-next-hop/>
+            <to>192.0.2.{hop}</to>
+            <via>xe-0/0/{hop}.0</via>
+          </nh>
+        </rt-entry>
+      </rt>
+"""
 
 
 def xml_document(rng: random.Random, lines: int) -> Iterator[str]:
-    yield "<rpc-reply>\n  <neighbors>\n"
-    for number in range(lines // 6):
-        leaves = {key: value for key, value in neighbour(rng, number).items() if key != "prefixes"}
-        inner = "".join(f"      <{key}>{value}</{key}>\n" for key, value in leaves.items())
-        yield f"    <neighbor>\n{inner}      <received>{rng.randrange(10**5)}</received>\n    </neighbor>\n"
-    yield "  </neighbors>\n</rpc-reply>\n"
+    yield "<rpc-reply>\n  <route-information>\n    <route-table>\n      <table-name>inet.0</table-name>\n"
+    for number in range(lines // 5):
+        seconds, first, origin = rng.randrange(10**7), rng.randrange(64496, 64512), rng.randrange(65536, 65552)
+        age = {"seconds": seconds, "weeks": seconds // 604800, "days": seconds // 86400 % 7}
+        yield XML_ROUTE.format(prefix=prefix(number), first=first, origin=origin, hop=rng.randrange(1, 9), **age)
+    yield "    </route-table>\n  </route-information>\n</rpc-reply>\n"
+
+
+def transcript(rng: random.Random, lines: int) -> Iterator[str]:
+    """The test fixtures and short runs of the generated text, in any order, each after a prompt."""
+    captures = [(path.stem.replace("_", " "), path.read_text()) for path in fixtures()]
+    generators = [LARGE[name] for name in ("routes", "macs", "interfaces", "configuration", "log", "bgp")]
+    while lines > 0:
+        generate, command = rng.choice(generators)
+        generated = (command, "".join(generate(rng, rng.randrange(40, 400))))
+        for command, text in [generated, *rng.choices(captures, k=8)]:
+            yield f"larch-rtr1#{command}\n{text.rstrip()}\n"
+            lines -= text.count("\n") + 1
+
+
+def fixtures() -> list[Path]:
+    return sorted(Path(__file__).resolve().parent.parent.glob("tests/fixtures/*/*.txt"))
 
 
 # Each input's generator, and the command that would have printed it.
 LARGE: dict[str, tuple[Generator, str]] = {
     "routes": (routes, "show ip route"),
+    "log": (log, "show logging"),
     "macs": (macs, "show mac address-table"),
     "interfaces": (interfaces, "show interfaces"),
     "configuration": (configuration, "show running-config"),
-    "log": (log, "show logging"),
-    "json": (json_document, "show ip bgp summary"),
-    "xml": (xml_document, "show ip bgp summary"),
+    "bgp": (bgp, "show ip bgp"),
+    "transcript": (transcript, "show version"),
+    "json": (json_document, "show ip route"),
+    "json-lines": (json_lines, "show ip route"),
+    "json-numbers": (json_numbers, "show ip route"),
+    "xml": (xml_document, "show route"),
 }
 
 
@@ -150,7 +246,7 @@ def write(name: str, lines: int, folder: Path) -> Path:
 
 def write_transcript(corpus: Path, folder: Path) -> Path:
     """Joins JSON Lines of {command, raw} into one session, with a prompt before each command."""
-    path = folder / "transcript.txt"
+    path = folder / f"transcript-{corpus.stem}.txt"
     with corpus.open() as captures, path.open("w", newline="") as file:
         for capture in map(json.loads, captures):
             file.write(f"larch-rtr1#{capture['command']}\n{capture['raw'].rstrip()}\n")

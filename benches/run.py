@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times nterse beside cat, mawk and neterse, through each interface, with peak memory.
+"""Times nterse beside cat, mawk and jq, through each interface, with peak memory and the bytes saved.
 
-Needs mawk and GNU time. neterse is timed if it can be imported.
+Needs mawk, jq, taskset and GNU time. neterse is timed on small captures if it can be imported.
 """
 
 import argparse
@@ -9,6 +9,7 @@ import importlib.util
 import json
 import os
 import random
+import resource
 import shutil
 import statistics
 import subprocess
@@ -21,8 +22,20 @@ from pathlib import Path
 import inputs
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDER = ROOT / "target" / "bench"
 MAWK = ["mawk", "{$1=$1};1"]
+JQ = ["jq", "-c", "."]
+ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+# The most times mawk's time that each input should take.
+GOALS = {
+    "routes": 1.3,
+    "log": 1.3,
+    "macs": 1.3,
+    "interfaces": 1.3,
+    "bgp": 1.5,
+    "transcript": 3,
+    "json": 2.5,
+    "xml": 2.5,
+}
 NETERSE = """import sys, neterse
 command, path, *platform = sys.argv[1:]
 sys.stdout.write(neterse.compact(open(path).read(), command, platform=next(iter(platform), None)))"""
@@ -31,9 +44,16 @@ FLAGS = [
     *(f"--profile {profile}" for profile in ("brief", "updown", "errors")),
     *(f"--format {form}" for form in ("csv", "json", "toon", "gcf")),
     "--max-tokens 1000",
+    "--match 1/0/1",
+    "--where {field}={value}",
+    "--fields {field}",
+    "--count-by {field}",
+    "--redact",
     "--stats",
     "--save",
 ]
+# The inputs that each interface is timed on, with a field and one of its values for the queries.
+QUERIED = {"macs": ("Type", "STATIC"), "interfaces": ("state", "down"), "json": ("metric", "120")}
 SMALL_CAPTURES = 100
 SMALL_BYTES = 4096
 
@@ -45,50 +65,72 @@ class Bench:
     nterse: Path
     lines: int
     runs: int
-    corpus: Path | None
+    corpora: list[Path]
+    folder: Path
+    names: list[str]
+    counts_cpu: bool
 
     def seconds(self, command: Command, runs: int | None = None) -> float:
-        """The least wall time, which is the one that other load disturbed least."""
-        return min(run_once(command) for _ in range(runs or self.runs))
+        """The least time, which is the one that other load disturbed least."""
+        return min(run_once(command, self.counts_cpu) for _ in range(runs or self.runs))
+
+    def input(self, name: str, lines: int | None = None) -> Path:
+        return inputs.write(name, lines or self.lines, self.folder)
 
     def large(self) -> None:
-        heading("Input", "MB", "cat", "mawk", "nterse", "with hint", "over mawk", "MiB", "neterse", "over a tenth")
-        files = [(name, inputs.write(name, self.lines, FOLDER), hint) for name, (_, hint) in inputs.LARGE.items()]
-        if self.corpus:
-            files.append(("transcript", inputs.write_transcript(self.corpus, FOLDER), "show version"))
+        times = (f"{name} s" for name in ("cat", "mawk", "jq", "nterse", "with hint", "one core"))
+        heading("Input", "MB", *times, "over mawk", "goal", "MiB", "bytes saved", "over a tenth")
+        files = [(name, self.input(name), hint) for name, (_, hint) in inputs.LARGE.items() if name in self.names]
+        files += [(path.name, inputs.write_transcript(path, self.folder), "show version") for path in self.corpora]
         for name, path, hint in files:
-            cat, mawk, own = (self.seconds([*command, path]) for command in (["cat"], MAWK, [str(self.nterse)]))
-            hinted = self.seconds([self.nterse, "--cmd", hint, path])
-            peer = f"{self.seconds([sys.executable, '-c', NETERSE, hint, path], 1):.2f}" if has("neterse") else ""
-            tenth = name in inputs.LARGE and self.seconds([self.nterse, inputs.write(name, self.lines // 10, FOLDER)])
-            times = (f"{seconds:.3f}" for seconds in (cat, mawk, own, hinted))
-            size, scaling = f"{path.stat().st_size / 1e6:.0f}", f"{own / tenth:.1f}" if tenth else ""
-            row(name, size, *times, f"{own / mawk:.1f}", peak_mib([self.nterse, path]), peer, scaling)
+            filter_ = [self.nterse, path]
+            cat, mawk, own = self.seconds(["cat", path]), self.seconds([*MAWK, path]), self.seconds(filter_)
+            jq = f"{self.seconds([*JQ, path], 1):.3f}" if name.startswith("json") else ""
+            hinted, one_core = self.seconds([*filter_, "--cmd", hint]), self.seconds([*ONE_CORE, *filter_])
+            saved = 1 - len(subprocess.check_output(filter_)) / path.stat().st_size
+            tenth = name in inputs.LARGE and self.seconds([self.nterse, self.input(name, self.lines // 10)])
+            row(
+                name,
+                f"{path.stat().st_size / 1e6:.0f}",
+                *(f"{cat:.3f}", f"{mawk:.3f}", jq, f"{own:.3f}", f"{hinted:.3f}", f"{one_core:.3f}"),
+                *(f"{own / mawk:.1f}", str(GOALS.get(name if name in inputs.LARGE else "transcript", ""))),
+                *(peak_mib(filter_), f"{saved:.0%}", f"{own / tenth:.1f}" if tenth else ""),
+            )
 
     def interfaces(self) -> None:
-        names = ["macs", "interfaces"]
-        heading("Interface", *(f"{name} {unit}" for name in names for unit in ("s", "MiB")), "small ms")
-        paths = [inputs.write(name, self.lines, FOLDER) for name in names] + [inputs.write("macs", 40, FOLDER)]
-        hints = [inputs.LARGE[name][1] for name in [*names, "macs"]]
-        commands = [self.each_interface(path, hint) for path, hint in zip(paths, hints, strict=True)]
-        for interface in commands[0]:
-            *large, small = (of_input[interface] for of_input in commands)
-            cells = [cell for command in large for cell in self.cost(command)]
-            row(interface, *cells, f"{self.seconds(small, 10 * self.runs) * 1000:.1f}")
-        shutil.rmtree(FOLDER / "store")
+        names = [name for name in QUERIED if name in self.names]
+        units = ("s", "over filter", "MiB")
+        heading("Interface", *(f"{name} {unit}" for name in names for unit in units), "small ms")
+        large = [self.each_interface(name, self.input(name)) for name in names]
+        plain = [self.seconds(commands["filter"]) for commands in large]
+        for interface, small in self.each_interface("macs", self.input("macs", 40)).items():
+            costs = [self.cost(commands[interface], seconds) for commands, seconds in zip(large, plain, strict=True)]
+            seconds = self.seconds_unless_refused(small, 10 * self.runs)
+            small_ms = f"{seconds * 1000:.1f}" if seconds else "refused"
+            row(interface, *(cell for cost in costs for cell in cost), small_ms)
+        shutil.rmtree(self.folder / "store")
 
-    def cost(self, command: Command) -> tuple[str, str]:
+    def seconds_unless_refused(self, command: Command, runs: int | None = None) -> float | None:
         try:
-            return f"{self.seconds(command):.2f}", peak_mib(command)
+            return self.seconds(command, runs)
         except subprocess.CalledProcessError:
-            return "refused", ""
+            return None
 
-    def each_interface(self, path: Path, hint: str) -> dict[str, Command]:
+    def cost(self, command: Command, plain_seconds: float) -> tuple[str, str, str]:
+        seconds = self.seconds_unless_refused(command)
+        if seconds is None:
+            return "refused", "", peak_mib(command)
+        return f"{seconds:.2f}", f"{seconds / plain_seconds:.1f}", peak_mib(command)
+
+    def each_interface(self, name: str, path: Path) -> dict[str, Command]:
+        hint, (field, value) = inputs.LARGE[name][1], QUERIED[name]
         compact, changed = path.with_suffix(".terse"), path.with_suffix(".changed")
         compact.write_bytes(subprocess.check_output([self.nterse, path]))
-        changed.write_bytes(path.read_bytes().replace(b"1/0/1", b"1/0/49", 2))
+        changed.write_bytes(path.read_bytes().replace(b"1/0/1", b"1/0/49", 2).replace(b"swp1", b"swp49", 2))
         commands: dict[str, Command] = {"filter": [self.nterse, "--cmd", hint, path]}
-        commands |= {f"`{flags}`": [self.nterse, "--cmd", hint, *flags.split(), path] for flags in FLAGS}
+        for flags in FLAGS:
+            arguments = flags.format(field=field, value=value).split()
+            commands[f"`{flags.split(' {')[0]}`"] = [self.nterse, "--cmd", hint, *arguments, path]
         commands["`run`"] = [self.nterse, "run", "--cmd", hint, "--", "cat", path]
         commands["`page`"] = [self.nterse, "page", "--cmd", hint, "--color", "always", path]
         commands["`expand`"] = [self.nterse, "expand", compact]
@@ -98,7 +140,7 @@ class Bench:
 
     def small(self) -> None:
         heading("Small captures", "median ms", "90th percentile ms", "median over cat")
-        captures = small_captures(self.corpus)
+        captures = small_captures(self.corpora, self.folder)
         cat = [self.seconds(["cat", path], 5 * self.runs) for path, *_ in captures]
         contenders: dict[str, list[Command]] = {
             "cat": [["cat", path] for path, *_ in captures],
@@ -116,7 +158,7 @@ class Bench:
 
     def library(self) -> None:
         print(flush=True)
-        files = [inputs.write(name, lines, FOLDER) for name in ("macs", "interfaces") for lines in (80, self.lines)]
+        files = [self.input(name, lines) for name in QUERIED for lines in (80, self.lines)]
         subprocess.run(["cargo", "bench", "--quiet", "--bench", "library", "--", *files], cwd=ROOT, check=True)
 
     def proxy(self) -> None:
@@ -124,13 +166,20 @@ class Bench:
         subprocess.run([sys.executable, ROOT / "benches" / "mcp.py", self.nterse], check=True)
 
 
-def run_once(command: Command) -> float:
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_once(command: Command, counts_cpu: bool) -> float:
     # Looking the program up on PATH is no part of its time.
     program = shutil.which(command[0]) or command[0]
-    start = time.perf_counter()
+    clock = children_cpu_seconds if counts_cpu else time.perf_counter
+    start = clock()
     done = subprocess.run([program, *command[1:]], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    elapsed = time.perf_counter() - start
-    if done.returncode > ("diff" in command):
+    elapsed = clock() - start
+    # As with grep and diff, 1 says that nothing matched or that the inputs differ.
+    if done.returncode not in (0, 1):
         done.check_returncode()
     return elapsed
 
@@ -141,17 +190,14 @@ def peak_mib(command: Command) -> str:
     return f"{int(done.stderr.split()[-1]) / 1024:.0f}"
 
 
-def small_captures(corpus: Path | None) -> list[tuple[Path, str, str]]:
-    if corpus:
-        captures = [
-            (capture["raw"], capture["command"], capture["platform"]) for capture in map(json.loads, corpus.open())
-        ]
-    else:
-        captures = [(path.read_text(), "", path.parent.name) for path in sorted(ROOT.glob("tests/fixtures/*/*.txt"))]
+def small_captures(corpora: list[Path], folder: Path) -> list[tuple[Path, str, str]]:
+    given = [json.loads(line) for corpus in corpora for line in corpus.read_bytes().splitlines()]
+    captures = [(capture["raw"], capture["command"], capture["platform"]) for capture in given]
+    captures = captures or [(path.read_text(), "", path.parent.name) for path in inputs.fixtures()]
     small = [capture for capture in captures if len(capture[0]) < SMALL_BYTES]
     files = []
     for number, (raw, hint, platform) in enumerate(random.Random(1).sample(small, min(len(small), SMALL_CAPTURES))):
-        path = FOLDER / f"small-{number}.txt"
+        path = folder / f"small-{number}.txt"
         path.write_text(raw)
         files.append((path, hint, platform))
     return files
@@ -176,8 +222,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nterse", type=Path, help="the binary to measure; by default a release build is made")
     parser.add_argument(
-        "--corpus", type=Path, help="JSON Lines of {command, platform, raw}, for the transcript and small captures"
+        "--corpus",
+        type=Path,
+        action="append",
+        default=[],
+        help="JSON Lines of {command, platform, raw}, for one more transcript and for the small captures",
     )
+    parser.add_argument("--input", choices=inputs.LARGE, action="append", help="time just this generated input")
+    parser.add_argument("--folder", type=Path, default=ROOT / "target" / "bench", help="where the inputs are kept")
+    parser.add_argument("--cpu", action="store_true", help="give CPU time, which other load disturbs less")
     parser.add_argument("--lines", type=int, default=1_000_000, help="the size of generated inputs")
     parser.add_argument("--runs", type=int, default=3, help="runs of each command")
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
@@ -185,11 +238,13 @@ def main() -> None:
     if not arguments.nterse:
         subprocess.run(["cargo", "build", "--release"], cwd=ROOT, check=True)
     nterse = (arguments.nterse or ROOT / "target" / "release" / "nterse").resolve()
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    os.environ["NTERSE_STORE"] = str(FOLDER / "store")
+    folder = arguments.folder.resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    os.environ["NTERSE_STORE"] = str(folder / "store")
     os.environ["PYTHONPATH"] = str(ROOT / "python")
     os.environ["PATH"] = f"{nterse.parent}{os.pathsep}{os.environ['PATH']}"
-    bench = Bench(nterse, arguments.lines, arguments.runs, arguments.corpus)
+    names = arguments.input or list(inputs.LARGE)
+    bench = Bench(nterse, arguments.lines, arguments.runs, arguments.corpus, folder, names, arguments.cpu)
     for part in arguments.only or parts:
         getattr(bench, part)()
 
