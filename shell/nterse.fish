@@ -1,14 +1,4 @@
 # Pipe verbs and completion for fish. Source this file from ~/.config/fish/config.fish.
 
-function terse --wraps nterse --description 'Compact device output, losing nothing'
-    command nterse $argv
-end
-
-set --local profile
-for profile in brief updown errors
-    function $profile --inherit-variable profile --wraps nterse --description "nterse --profile $profile"
-        command nterse --profile $profile $argv
-    end
-end
-
+source (status dirname)/verbs.fish
 source (status dirname)/completions/nterse.fish

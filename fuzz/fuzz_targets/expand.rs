@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use libfuzzer_sys::fuzz_target;
 
 /// Twice the decoder's limit, to allow for the padding that lines columns up.
-const MOST_BYTES_PER_LINE: usize = 32 << 20;
+const MAX_BYTES_PER_LINE: usize = 32 << 20;
 
 /// Counts down the bytes that may still be written.
 struct Room(usize);
@@ -26,5 +26,5 @@ impl Write for Room {
 fuzz_target!(|compact: &[u8]| {
     let lines = compact.split(|&byte| byte == b'\n').count();
     // Refusing a document that is past a limit is allowed.
-    let _ = nterse::expand(compact, Room(lines * MOST_BYTES_PER_LINE));
+    let _ = nterse::expand(compact, Room(lines * MAX_BYTES_PER_LINE));
 });

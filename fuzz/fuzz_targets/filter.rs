@@ -8,7 +8,6 @@ use libfuzzer_sys::fuzz_target;
 use nterse::{Compactor, Options, Profile};
 
 const COMMANDS: [&str; 4] = ["show interfaces", "show ip route", "show running-config", "show bgp summary"];
-const PROFILES: [Profile; 4] = [Profile::Full, Profile::Brief, Profile::Updown, Profile::Errors];
 
 fn compact(input: &[u8], options: &Options, window: usize, chunk: usize, stalls: bool) -> Vec<u8> {
     let mut text = Vec::new();
@@ -43,7 +42,7 @@ fuzz_target!(|input: &[u8]| {
         }
         6 => drop(compact(input, &options, window, 8 * chunk, true)),
         _ => {
-            let options = Options { max_tokens: Some(cap), profile: PROFILES[profile % 4], ..options };
+            let options = Options { max_tokens: Some(cap), profile: Profile::ALL[profile % 4], ..options };
             let capped = compact(input, &options, window, chunk, false);
             assert!(nterse::count_tokens(&capped) <= cap, "it is over the cap");
         }

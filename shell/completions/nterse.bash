@@ -25,8 +25,14 @@ _nterse() {
             nterse,expand)
                 cmd="nterse__subcmd__expand"
                 ;;
+            nterse,generate)
+                cmd="nterse__subcmd__generate"
+                ;;
             nterse,help)
                 cmd="nterse__subcmd__help"
+                ;;
+            nterse,init)
+                cmd="nterse__subcmd__init"
                 ;;
             nterse,mcp)
                 cmd="nterse__subcmd__mcp"
@@ -52,8 +58,14 @@ _nterse() {
             nterse__subcmd__help,expand)
                 cmd="nterse__subcmd__help__subcmd__expand"
                 ;;
+            nterse__subcmd__help,generate)
+                cmd="nterse__subcmd__help__subcmd__generate"
+                ;;
             nterse__subcmd__help,help)
                 cmd="nterse__subcmd__help__subcmd__help"
+                ;;
+            nterse__subcmd__help,init)
+                cmd="nterse__subcmd__help__subcmd__init"
                 ;;
             nterse__subcmd__help,mcp)
                 cmd="nterse__subcmd__help__subcmd__mcp"
@@ -125,7 +137,7 @@ _nterse() {
 
     case "${cmd}" in
         nterse)
-            opts="-c -p -f -h -V --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs help"
+            opts="-c -p -f -h -V --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs init generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -279,7 +291,25 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__expand)
-            opts="-h --help"
+            opts="-h --from --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --from)
+                    COMPREPLY=($(compgen -W "0.1" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__generate)
+            opts="-h --help man ansible skill"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -293,7 +323,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help)
-            opts="run page expand audit mcp diff store specs help"
+            opts="run page expand audit mcp diff store specs init generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -348,7 +378,35 @@ _nterse() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        nterse__subcmd__help__subcmd__generate)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         nterse__subcmd__help__subcmd__help)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__help__subcmd__init)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -421,6 +479,20 @@ _nterse() {
         nterse__subcmd__help__subcmd__store)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        nterse__subcmd__init)
+            opts="-h --help bash zsh fish"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -28,7 +28,7 @@ complete -c nterse -n "__fish_nterse_needs_command" -s c -l cmd -d 'The command 
 complete -c nterse -n "__fish_nterse_needs_command" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_needs_command" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
 complete -c nterse -n "__fish_nterse_needs_command" -l profile -d 'How much to keep' -r -f -a "full\t'Everything'
-brief\t'The operational essentials, one line per record'
+brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
 complete -c nterse -n "__fish_nterse_needs_command" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
@@ -54,12 +54,14 @@ complete -c nterse -n "__fish_nterse_needs_command" -a "mcp" -d 'Stand in front 
 complete -c nterse -n "__fish_nterse_needs_command" -a "diff" -d 'Show what changed between two captures, record by record'
 complete -c nterse -n "__fish_nterse_needs_command" -a "store" -d 'Fetch, list and delete the originals that --save kept'
 complete -c nterse -n "__fish_nterse_needs_command" -a "specs" -d 'List the command families, or check your own specs'
+complete -c nterse -n "__fish_nterse_needs_command" -a "init" -d 'Print the shell code that adds tab completion and the verbs terse, brief, updown and errors'
+complete -c nterse -n "__fish_nterse_needs_command" -a "generate" -d 'Write the man pages, the Ansible collection or a coding agent\'s skill into a folder'
 complete -c nterse -n "__fish_nterse_needs_command" -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -s c -l cmd -d 'The command that produced the input, abbreviated or not' -r
 complete -c nterse -n "__fish_nterse_using_subcommand run" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l profile -d 'How much to keep' -r -f -a "full\t'Everything'
-brief\t'The operational essentials, one line per record'
+brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
@@ -80,7 +82,7 @@ complete -c nterse -n "__fish_nterse_using_subcommand page" -s c -l cmd -d 'The 
 complete -c nterse -n "__fish_nterse_using_subcommand page" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l profile -d 'How much to keep' -r -f -a "full\t'Everything'
-brief\t'The operational essentials, one line per record'
+brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
@@ -90,12 +92,13 @@ always\t''
 never\t''"
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l lessopen -d 'Act as less\'s preprocessor: start no pager, and exit 1 with no output unless FILE is a device capture'
 complete -c nterse -n "__fish_nterse_using_subcommand page" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c nterse -n "__fish_nterse_using_subcommand expand" -l from -d 'The release that wrote the text, if its notation was not today\'s' -r -f -a "0.1\t''"
 complete -c nterse -n "__fish_nterse_using_subcommand expand" -s h -l help -d 'Print help'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s c -l cmd -d 'The command that produced the input, abbreviated or not' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l profile -d 'How much to keep' -r -f -a "full\t'Everything'
-brief\t'The operational essentials, one line per record'
+brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
@@ -108,7 +111,7 @@ complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s c -l cmd -d 'The c
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l profile -d 'How much to keep' -r -f -a "full\t'Everything'
-brief\t'The operational essentials, one line per record'
+brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
@@ -162,12 +165,16 @@ complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_sub
 complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_subcommand_from help" -f -a "list" -d 'Show each family\'s platforms, commands, profiles and what they drop'
 complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_subcommand_from help" -f -a "check" -d 'Name the file, line and cause of each mistake in your specs; exit 1 if there is one'
 complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "run" -d 'Run a command and compact its output, keeping its stdin, stderr, signals and exit status'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "page" -d 'Show the compact form in a pager, with columns aligned and unhealthy values coloured'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "expand" -d 'Turn compact text back into plain lines'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "audit" -d 'Measure exact token savings on captures, and check that each comes back whole'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "mcp" -d 'Stand in front of an MCP server and compact its tool results'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "diff" -d 'Show what changed between two captures, record by record'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "store" -d 'Fetch, list and delete the originals that --save kept'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "specs" -d 'List the command families, or check your own specs'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c nterse -n "__fish_nterse_using_subcommand init" -s h -l help -d 'Print help'
+complete -c nterse -n "__fish_nterse_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "run" -d 'Run a command and compact its output, keeping its stdin, stderr, signals and exit status'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "page" -d 'Show the compact form in a pager, with columns aligned and unhealthy values coloured'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "expand" -d 'Turn compact text back into plain lines'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "audit" -d 'Measure exact token savings on captures, and check that each comes back whole'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "mcp" -d 'Stand in front of an MCP server and compact its tool results'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "diff" -d 'Show what changed between two captures, record by record'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "store" -d 'Fetch, list and delete the originals that --save kept'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "specs" -d 'List the command families, or check your own specs'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "init" -d 'Print the shell code that adds tab completion and the verbs terse, brief, updown and errors'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "generate" -d 'Write the man pages, the Ansible collection or a coding agent\'s skill into a folder'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -6,8 +6,8 @@ mod diff;
 mod expand;
 mod feed;
 mod filter;
-#[cfg(test)]
-mod generated;
+mod generate;
+mod init;
 mod keep;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -68,6 +68,10 @@ enum Command {
     Store(store::StoreCommand),
     /// List the command families, or check your own specs
     Specs(specs::SpecsCommand),
+    /// Print the shell code that adds tab completion and the verbs terse, brief, updown and errors
+    Init(init::Init),
+    /// Write the man pages, the Ansible collection or a coding agent's skill into a folder
+    Generate(generate::Generate),
 }
 
 impl Cli {
@@ -83,6 +87,8 @@ impl Cli {
             Some(Command::Diff(diff)) => diff.run(),
             Some(Command::Specs(specs)) => specs.run(),
             Some(Command::Store(store)) => store.run(),
+            Some(Command::Init(init)) => init.run(),
+            Some(Command::Generate(generate)) => generate.run(),
         }
     }
 }

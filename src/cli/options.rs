@@ -1,7 +1,8 @@
 //! The flags shared by every command that compacts.
 
 use anyhow::{Context, Result};
-use nterse::{Options, Profile, Templates};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use nterse::{Format, Options, Profile, Templates};
 
 #[derive(clap::Args, Clone)]
 pub struct CompactFlags {
@@ -14,7 +15,7 @@ pub struct CompactFlags {
     #[command(flatten)]
     pub specs: super::specs::SpecFlags,
     /// How much to keep
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = profiles(), default_value_t, ignore_case = true)]
     pub profile: Profile,
     #[command(flatten)]
     pub query: super::query::QueryFlags,
@@ -43,4 +44,31 @@ impl CompactFlags {
             ..Options::default()
         })
     }
+}
+
+/// The values of `--profile`.
+pub fn profiles() -> impl TypedValueParser<Value = Profile> {
+    let values = Profile::ALL.map(|profile| {
+        PossibleValue::new(profile.name()).help(match profile {
+            Profile::Full => "Everything",
+            Profile::Brief => "The operational essentials",
+            Profile::Updown => "The name and state of ports and neighbours",
+            Profile::Errors => "Only unhealthy records, and a count of the rest",
+        })
+    });
+    PossibleValuesParser::new(values).try_map(|name| Profile::from_name(&name).context("no such profile"))
+}
+
+/// The values of `--format`.
+pub fn formats() -> impl TypedValueParser<Value = Format> {
+    let values = Format::ALL.map(|format| {
+        PossibleValue::new(format.name()).help(match format {
+            Format::Terse => "The compact notation",
+            Format::Csv => "Rows under one header",
+            Format::Json => "JSON on one line",
+            Format::Toon => "Token-Oriented Object Notation",
+            Format::Gcf => "Graph Compact Format, in its generic profile",
+        })
+    });
+    PossibleValuesParser::new(values).try_map(|name| Format::from_name(&name).context("no such format"))
 }

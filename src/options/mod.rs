@@ -2,9 +2,10 @@
 
 mod query;
 
+use std::{fmt, io};
+
 pub use self::query::Query;
-use crate::spec::Specs;
-use crate::spec::Templates;
+use crate::spec::{Specs, Templates};
 
 /// Hints and choices for one run. The default loses nothing.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +33,28 @@ pub struct Options {
     pub textfsm: Option<Templates>,
 }
 
+impl Options {
+    /// Refuses choices that no input could satisfy, so that a caller can stop before it reads any.
+    ///
+    /// ```
+    /// use nterse::{Format, Options};
+    ///
+    /// let options = Options { format: Format::Json, max_tokens: Some(500), ..Options::default() };
+    /// assert!(options.check().is_err());
+    /// ```
+    pub fn check(&self) -> io::Result<()> {
+        let why = match self.format {
+            Format::Terse => return Ok(()),
+            _ if self.max_tokens.is_some() => "a token budget applies only to the terse format",
+            Format::Toon | Format::Gcf if !cfg!(feature = "formats") => "this build lacks the `formats` feature",
+            _ => return Ok(()),
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidInput, format!("cannot write {}: {why}", self.format)))
+    }
+}
+
 /// How much of the input to keep. All but `Full` say inline what they leave out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Profile {
     /// Everything
     #[default]
@@ -44,6 +65,32 @@ pub enum Profile {
     Updown,
     /// Only unhealthy records, and a count of the rest
     Errors,
+}
+
+impl Profile {
+    /// Every profile.
+    pub const ALL: [Profile; 4] = [Profile::Full, Profile::Brief, Profile::Updown, Profile::Errors];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Profile::Full => "full",
+            Profile::Brief => "brief",
+            Profile::Updown => "updown",
+            Profile::Errors => "errors",
+        }
+    }
+
+    /// The profile of that name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Profile> {
+        Profile::ALL.into_iter().find(|profile| profile.name().eq_ignore_ascii_case(name))
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name())
+    }
 }
 
 /// The form of the output. All but `Terse` are for programs: they are written even if larger, once
@@ -63,8 +110,29 @@ pub enum Format {
     Gcf,
 }
 
-impl std::fmt::Display for Format {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&format!("{self:?}").to_lowercase())
+impl Format {
+    /// Every format.
+    pub const ALL: [Format; 5] = [Format::Terse, Format::Csv, Format::Json, Format::Toon, Format::Gcf];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Terse => "terse",
+            Format::Csv => "csv",
+            Format::Json => "json",
+            Format::Toon => "toon",
+            Format::Gcf => "gcf",
+        }
+    }
+
+    /// The format of that name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Format> {
+        Format::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(name))
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name())
     }
 }

@@ -35,7 +35,7 @@ pub struct Candidate {
 pub fn candidates(input: &[u8], options: &Options) -> Vec<Candidate> {
     let mut all = Vec::new();
     for textfsm in [None].into_iter().chain(options.textfsm.clone().map(Some)) {
-        for &format in <Format as clap::ValueEnum>::value_variants() {
+        for format in Format::ALL {
             let rendering = compact(input, &Options { format, textfsm: textfsm.clone(), ..options.clone() });
             let tokens = rendering.as_ref().ok().map(|compacted| tokens::estimate(&compacted.text));
             all.push(Candidate { format, with_textfsm: textfsm.is_some(), rendering, tokens });

@@ -1,6 +1,6 @@
 namespace: nterse
 name: net
-version: 0.1.0
+version: 0.2.0
 readme: README.md
 description: Compacts network-device output with nterse
 authors: [The nterse contributors]
