@@ -43,8 +43,9 @@ mod text;
 mod tokens;
 
 pub use diff::{Capture, Difference};
+pub use input::redact;
 pub use model::{Dropped, PassedThrough, Report};
-pub use options::{Format, Options, Profile, Query};
+pub use options::{Format, Options, Placeholders, Profile, Query};
 pub use output::{expand, expand_from_0_1};
 pub use pipeline::{Candidate, Compacted, Compactor, candidates, compact, verify};
 pub use spec::{Family, SpecError, Specs, Templates};

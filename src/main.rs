@@ -2,7 +2,7 @@
 
 mod cli;
 
-use std::env;
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
 use std::process::ExitCode;
@@ -18,9 +18,7 @@ const REUSED_HEAP_BYTES: usize = 2 * 1024 * 1024;
 
 fn main() -> ExitCode {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(REUSED_HEAP_BYTES)));
-    if env::var_os("RUST_BACKTRACE").is_none() {
-        panic::set_hook(Box::new(report_bug));
-    }
+    panic::set_hook(Box::new(report_bug));
     match cli::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -29,12 +27,15 @@ fn main() -> ExitCode {
 }
 
 /// Says where the first panic was. Its message is left out, since it may quote input that holds a secret.
-/// With `RUST_BACKTRACE` set, Rust's own report is printed instead.
 fn report_bug(panic: &PanicHookInfo) {
     static REPORTED: Once = Once::new();
     REPORTED.call_once(|| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let _ = writeln!(io::stderr(), "nterse: met a bug at {place}; please report it");
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            let _ = write!(io::stderr(), "{backtrace}");
+        }
     });
 }
 

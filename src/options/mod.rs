@@ -1,9 +1,11 @@
 //! What a caller can ask for.
 
+mod placeholders;
 mod query;
 
 use std::{fmt, io};
 
+pub use self::placeholders::Placeholders;
 pub use self::query::Query;
 use crate::spec::{Specs, Templates};
 
@@ -22,6 +24,8 @@ pub struct Options {
     pub query: Query,
     /// Whether to replace secrets with placeholders. By default that happens under a lossy profile or a token cap.
     pub redact: Option<bool>,
+    /// The numbers in those placeholders. Clones of these options share them.
+    pub placeholders: Placeholders,
     /// A hard cap on the output, in o200k tokens.
     pub max_tokens: Option<usize>,
     /// How a reader gets the whole output, for `[omitted: ...]` markers: the command or tool call
@@ -34,6 +38,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether secrets are replaced, by choice or by default.
+    pub fn redacts(&self) -> bool {
+        self.redact.unwrap_or(self.profile != Profile::Full || self.max_tokens.is_some())
+    }
+
     /// Refuses choices that no input could satisfy, so that a caller can stop before it reads any.
     ///
     /// ```
