@@ -49,7 +49,7 @@ pub struct FilterFlags {
     #[command(flatten)]
     keep: KeepFlags,
     /// The form of the output; all but terse are for programs, and may be larger
-    #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(short, long, value_parser = super::options::formats(), default_value_t, ignore_case = true)]
     format: Format,
     /// Write held lines whenever the input stalls, as on a terminal
     #[arg(long)]
@@ -67,13 +67,15 @@ impl FilterFlags {
         let options = Options { format: self.format, ..self.compact.options()? };
         let adds_text = self.follow || self.keep.is_wanted();
         anyhow::ensure!(self.format == Format::Terse || !adds_text, "--follow, --save and --since need --format terse");
+        options.check()?;
         Ok(options)
     }
 
     /// Compacts `input` to standard output.
     pub fn filter(&self, options: Options, input: Box<dyn Read + Send>) -> Result<()> {
-        // A template needs a command's whole output, however slowly it comes.
-        let is_live = self.follow || (io::stdout().is_terminal() && options.textfsm.is_none());
+        // A template needs a command's whole output, and a field its whole record, however slowly they come.
+        let needs_whole = options.textfsm.is_some() || options.query.names_fields();
+        let is_live = self.follow || (io::stdout().is_terminal() && !needs_whole);
         self.keep.around(options, input, self.follow, |options, input, out| {
             let compactor = Compactor::new(options, out);
             let report = feed(if self.stats { compactor.counting_tokens() } else { compactor }, input, is_live)?;

@@ -5,8 +5,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use nterse::Options;
 use nterse::store::{Excerpt, Snapshot, Store};
 
+use super::query::QueryFlags;
 use super::save::StoreFlag;
 
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ pub struct StoreCommand {
 #[derive(clap::Subcommand)]
 enum Action {
     /// Print an original byte for byte, or a part of it
-    Get(Get),
+    Get(Box<Get>),
     /// List snapshots, oldest first
     #[command(alias = "ls")]
     List {
@@ -53,14 +55,10 @@ struct Get {
     #[arg(value_name = "ID|LABEL")]
     name: String,
     /// Print only these lines, counted from 1: 7, 7-20, 7- or -20
-    #[arg(short = 'n', long, value_name = "RANGE", allow_hyphen_values = true, value_parser = Excerpt::lines)]
-    lines: Option<Excerpt>,
-    /// Print only the whole records and rows in which REGEX matches, with their headers
-    #[arg(short, long = "match", alias = "grep", value_name = "REGEX", conflicts_with = "lines")]
-    matching: Option<String>,
-    /// Let --match ignore letter case
-    #[arg(short, long, requires = "matching")]
-    ignore_case: bool,
+    #[arg(short = 'n', long, value_name = "RANGE", allow_hyphen_values = true, conflicts_with = "QueryFlags")]
+    lines: Option<String>,
+    #[command(flatten)]
+    query: QueryFlags,
 }
 
 impl StoreCommand {
@@ -83,8 +81,12 @@ impl StoreCommand {
 
 impl Get {
     fn run(self, store: &Store, out: &mut dyn Write) -> Result<ExitCode> {
-        let matching = self.matching.map(|pattern| Excerpt::matching(&pattern, self.ignore_case));
-        let excerpt = matching.transpose().context("--match")?.or(self.lines);
+        let options = Options { query: self.query.query()?, ..Options::default() };
+        let excerpt = match &self.lines {
+            Some(range) => Some(Excerpt::lines(range).context("--lines")?),
+            None if options.query.is_empty() => None,
+            None => Some(Excerpt::filtered(&options)?),
+        };
         let snapshot = store.find(&self.name)?;
         let Some(excerpt) = excerpt else {
             io::copy(&mut store.read(&snapshot)?, out)?;

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 
 use super::gate::Gate;
 use crate::input::WINDOW_BYTES;
-use crate::model::{Dropped, PassedThrough, Report, note};
-use crate::options::Options;
+use crate::model::{Document, Dropped, Kind, PassedThrough, Report, note};
+use crate::options::{Options, Profile};
 use crate::output::Formatter;
 use crate::output::notation::{self, Encoder, Folded, Screen};
 use crate::panics;
-use crate::parse::{Piece, Reader};
+use crate::parse::{Piece, Reader, Section};
 use crate::select::Profiler;
 use crate::select::budget::{Budget, Fitted};
+use crate::select::query::Answerer;
 use crate::tokens::TokenCounter;
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
@@ -20,6 +21,8 @@ pub struct Compactor<W: Write> {
     reader: Reader,
     tokens_in: Option<TokenCounter>,
     output: Output<W>,
+    /// Why no input could satisfy the options.
+    refusal: Option<String>,
 }
 
 impl<W: Write> Compactor<W> {
@@ -31,7 +34,12 @@ impl<W: Write> Compactor<W> {
     /// Starts a run with a window of another size, for tests and fuzzers.
     #[doc(hidden)]
     pub fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
+        let answerer = options.check().and_then(|()| Answerer::new(&options.query));
+        let refusal = answerer.as_ref().err().map(ToString::to_string);
         let output = Output {
+            answerer: answerer.ok().flatten(),
+            stages: Stages::of(options),
+            marker: None,
             profiler: Profiler::new(options),
             budget: Budget::new(options),
             gate: Gate::default(),
@@ -42,7 +50,7 @@ impl<W: Write> Compactor<W> {
             report: Report::default(),
             writer,
         };
-        Compactor { reader: Reader::new(options, window_bytes), tokens_in: None, output }
+        Compactor { reader: Reader::new(options, window_bytes), tokens_in: None, output, refusal }
     }
 
     /// Has the report count o200k tokens as well as bytes, which is several times slower.
@@ -68,6 +76,7 @@ impl<W: Write> Compactor<W> {
 
     /// Takes more input, and writes whatever is complete.
     pub fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.check()?;
         self.output.report.bytes_in += bytes.len() as u64;
         self.tokens_in.iter_mut().for_each(|counter| counter.push(bytes));
         self.reader.push(bytes, &mut |piece| self.output.write(piece))?;
@@ -85,18 +94,55 @@ impl<W: Write> Compactor<W> {
     }
 
     /// Ends the input and writes the rest.
-    pub fn finish(mut self) -> io::Result<Report> {
+    pub fn finish(self) -> io::Result<Report> {
+        self.finish_answer().map(|(report, _)| report)
+    }
+
+    /// The same, and tells whether a query, if there is one, found anything.
+    pub(crate) fn finish_answer(mut self) -> io::Result<(Report, bool)> {
+        self.check()?;
         self.reader.flush(&mut |piece| self.output.write(piece))?;
         self.output.catch_up(true)?;
+        let has_found = self.output.write_endings()?;
         self.output.finish()?;
         self.output.report.textfsm_misses = self.reader.textfsm_misses().to_vec();
         self.output.writer.flush()?;
         let total = |counter: Option<TokenCounter>| counter.map(|counter| counter.total() as u64);
-        Ok(Report { tokens_in: total(self.tokens_in), tokens_out: total(self.output.tokens), ..self.output.report })
+        let (tokens_in, tokens_out) = (total(self.tokens_in), total(self.output.tokens));
+        Ok((Report { tokens_in, tokens_out, ..self.output.report }, has_found))
+    }
+
+    fn check(&self) -> io::Result<()> {
+        self.refusal.as_deref().map_or(Ok(()), |why| Err(io::Error::new(io::ErrorKind::InvalidInput, why)))
+    }
+}
+
+/// How a profile and a query combine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stages {
+    /// The query sees every field, and the profile shortens the records that match.
+    QueryThenProfile,
+    /// `--profile errors` chooses the records that go into the query's table.
+    ProfileThenQuery,
+    /// The fields that a query's table names outrank those that a profile would keep.
+    QueryAlone,
+}
+
+impl Stages {
+    fn of(options: &Options) -> Stages {
+        match options.profile {
+            _ if !options.query.makes_a_table() => Stages::QueryThenProfile,
+            Profile::Errors => Stages::ProfileThenQuery,
+            _ => Stages::QueryAlone,
+        }
     }
 }
 
 struct Output<W> {
+    answerer: Option<Answerer>,
+    stages: Stages,
+    /// The query's last line, which the budget must not cut.
+    marker: Option<Document>,
     profiler: Profiler,
     budget: Option<Budget>,
     gate: Gate,
@@ -112,9 +158,9 @@ impl<W: Write> Output<W> {
     fn write(&mut self, piece: Piece) -> io::Result<()> {
         let (Piece::Parsed { raw, .. } | Piece::Opaque(raw, _)) = piece;
         self.buffer.clear();
-        if panics::contain(|| self.render(piece)).is_none() {
+        if panics::contain(|| self.select_and_render(piece)).is_none() {
             self.buffer.clear();
-            self.render(Piece::Opaque(raw, PassedThrough::Fault));
+            self.select_and_render(Piece::Opaque(raw, PassedThrough::Fault));
         }
         self.formatter.as_ref().map_or(Ok(()), Formatter::check)?;
         self.deliver()
@@ -135,19 +181,55 @@ impl<W: Write> Output<W> {
         Ok(())
     }
 
+    /// Writes what the profile and the query add after the input, and tells whether the query found anything.
+    fn write_endings(&mut self) -> io::Result<bool> {
+        let mut dropped = Vec::new();
+        if let Some(mut section) = self.profiler.finish(&mut dropped) {
+            if let Some(answerer) = self.answerer.as_mut().filter(|_| self.stages == Stages::ProfileThenQuery) {
+                answerer.apply(&mut section);
+            }
+            self.write_ending(section, dropped, true)?;
+        }
+        let Some(ending) = self.answerer.as_ref().map(Answerer::finish).transpose()? else { return Ok(true) };
+        let dropped = || vec![Dropped::Omitted(ending.omitted.clone())];
+        if let Some(counts) = ending.counts {
+            self.write_ending(Section::of(counts), dropped(), true)?;
+        }
+        if self.formatter.is_none() || !ending.is_complete {
+            let mut marker = Document::default();
+            marker.push_text(Kind::Note, 0, ending.marker.as_bytes());
+            self.marker = Some(marker.clone());
+            self.write_ending(Section::of(marker), dropped(), false)?;
+        }
+        Ok(!ending.is_empty)
+    }
+
+    /// Writes a section that stands for no input.
+    fn write_ending(&mut self, section: Section, dropped: Vec<Dropped>, may_be_cut: bool) -> io::Result<()> {
+        let piece = Piece::Parsed { raw: b"", clean: b"", sections: vec![section], dropped };
+        if let Some(budget) = self.budget.as_mut().filter(|_| may_be_cut) {
+            budget.consider(&piece);
+        }
+        self.buffer.clear();
+        self.render(piece, true);
+        self.deliver()
+    }
+
     /// Writes what had to wait for the end of the input.
     fn finish(&mut self) -> io::Result<()> {
         self.buffer = match (&mut self.formatter, self.budget.take()) {
             (Some(formatter), _) => formatter.finish()?,
             (None, None) => return Ok(()),
-            (None, Some(budget)) => match budget.finish(&|documents| notation::encode(documents)) {
-                Fitted::Whole(text) => text,
-                Fitted::Cut(text, omitted) => {
-                    self.report.passed_through.clear();
-                    self.report.dropped.push(Dropped::Omitted(omitted));
-                    text
+            (None, Some(budget)) => {
+                match budget.finish(&|documents| notation::encode(documents.iter().chain(&self.marker))) {
+                    Fitted::Whole(text) => text,
+                    Fitted::Cut(text, omitted) => {
+                        self.report.passed_through.clear();
+                        self.report.dropped.push(Dropped::Omitted(omitted));
+                        text
+                    }
                 }
-            },
+            }
         };
         self.send()
     }
@@ -158,16 +240,40 @@ impl<W: Write> Output<W> {
         self.writer.write_all(&self.buffer)
     }
 
-    fn render(&mut self, mut piece: Piece) {
-        if let Piece::Parsed { sections, dropped, .. } = &mut piece {
-            for section in sections {
-                if let Some(spec) = &section.spec {
-                    note(&mut self.report.families, spec.name.clone());
+    fn select_and_render(&mut self, mut piece: Piece) {
+        match (&mut piece, &mut self.answerer) {
+            (Piece::Parsed { sections, dropped, .. }, _) => {
+                for section in sections {
+                    self.select(section, dropped);
                 }
-                self.profiler.apply(section, dropped);
             }
+            // A live stream's unfinished line may be a prompt that waits for an answer.
+            (Piece::Opaque(_, PassedThrough::NotSmaller), _) | (Piece::Opaque(..), None) => {}
+            (Piece::Opaque(raw, _), Some(answerer)) => return answerer.skip(raw.len()),
         }
-        self.budget.iter_mut().for_each(|budget| budget.consider(&piece));
+        if let Some(budget) = &mut self.budget {
+            budget.consider(&piece);
+        }
+        self.render(piece, self.answerer.is_some());
+    }
+
+    fn select(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) {
+        if let Some(spec) = &section.spec {
+            note(&mut self.report.families, spec.name.clone());
+        }
+        if self.stages == Stages::ProfileThenQuery {
+            self.profiler.apply(section, dropped);
+        }
+        if let Some(answerer) = &mut self.answerer {
+            answerer.apply(section);
+        }
+        if self.stages == Stages::QueryThenProfile {
+            self.profiler.apply(section, dropped);
+        }
+    }
+
+    /// A piece that `is_answer` is written even if its input is smaller.
+    fn render(&mut self, piece: Piece, is_answer: bool) {
         if let Some(formatter) = &mut self.formatter {
             formatter.take(piece, &mut self.buffer, &mut self.report);
         } else if let Some((screen, encoder)) = &mut self.for_people {
@@ -185,7 +291,13 @@ impl<W: Write> Output<W> {
                 }
             }
         } else if self.budget.as_ref().is_none_or(Budget::may_fit) {
-            self.gate.render(piece, &mut self.buffer, &mut self.report);
+            match piece {
+                Piece::Parsed { sections, dropped, .. } if is_answer => {
+                    self.gate.write_answer(sections.iter().map(|section| &section.document), &mut self.buffer);
+                    dropped.into_iter().for_each(|drop| note(&mut self.report.dropped, drop));
+                }
+                piece => self.gate.render(piece, &mut self.buffer, &mut self.report),
+            }
             // The budget must see each piece's size before it is offered the next.
             if self.budget.is_some() {
                 self.gate.catch_up(true, &mut self.buffer, &mut self.report);

@@ -3,8 +3,8 @@
 use bstr::ByteSlice;
 
 use super::queue::{Draft, Job, Queue};
-use crate::model::{Dropped, PassedThrough, Report, note};
-use crate::output::notation::{self, Encoder};
+use crate::model::{Document, Dropped, PassedThrough, Report, note};
+use crate::output::notation::{self, Encoder, Folded};
 use crate::parse::Piece;
 use crate::tokens::count_tokens;
 use crate::{panics, tokens};
@@ -53,6 +53,11 @@ impl Gate {
         }
     }
 
+    /// Appends a query's answer. It is never passed through, since the input would not answer the question.
+    pub fn write_answer<'d>(&mut self, documents: impl IntoIterator<Item = &'d Document>, out: &mut Vec<u8>) {
+        self.encoder.append(&Folded::of(documents, None), out);
+    }
+
     /// Appends the pieces that are folded by now, or with `wait`, all of them.
     pub fn catch_up(&mut self, wait: bool, out: &mut Vec<u8>, report: &mut Report) {
         while let Some(job) = if wait { self.queue.pop() } else { self.queue.pop_before(None) } {
@@ -80,7 +85,12 @@ impl Gate {
         };
         let total = Saving { bytes: self.saved.bytes + saving.bytes, tokens: self.saved.tokens + saving.tokens };
         // Earlier savings pay for escapes, without which `expand` would misread this piece.
-        if saving.is_real() && unchanged > 0 || total.is_real() && clean.lines().any(notation::could_be_misread) {
+        // A profile's marker may cost more than it left out of one piece. Passing that piece whole would show what
+        // was not asked for, so it is done only if the output as a whole would grow.
+        let is_selected = job.dropped.iter().any(|drop| matches!(drop, Dropped::Omitted(_)));
+        let is_worth_it =
+            if is_selected { saving.is_real() || total.is_real() } else { saving.is_real() && unchanged > 0 };
+        if is_worth_it || total.is_real() && clean.lines().any(notation::could_be_misread) {
             (self.encoder, self.saved) = (encoder, total);
             return job.dropped.iter().for_each(|drop| note(&mut report.dropped, drop.clone()));
         }

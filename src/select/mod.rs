@@ -1,4 +1,4 @@
-//! What may be left out on request: profiles and the token budget.
+//! What may be left out on request: profiles, queries and the token budget.
 
 pub mod budget;
 mod profile;

@@ -12,6 +12,8 @@ pub struct Selection<'d> {
     texts: HashMap<usize, Vec<u8>>,
     /// For some headers, whether each column stays.
     columns: HashMap<usize, Vec<bool>>,
+    /// New lines, each run with the line that it goes before.
+    insertions: Vec<(usize, Document)>,
 }
 
 /// Remembers from one document to the next which of the open headings a reader has been shown.
@@ -24,7 +26,7 @@ pub struct Shown {
 impl<'d> Selection<'d> {
     pub fn new(document: &'d Document) -> Selection<'d> {
         let kept = vec![false; document.lines.len()];
-        Selection { document, kept, texts: HashMap::default(), columns: HashMap::default() }
+        Selection { document, kept, texts: HashMap::default(), columns: HashMap::default(), insertions: Vec::new() }
     }
 
     pub fn keep_line(&mut self, at: usize) {
@@ -51,16 +53,36 @@ impl<'d> Selection<'d> {
         self.columns.insert(header, stay);
     }
 
-    /// The kept lines and their ancestors, linked. A reminder that was never `shown` becomes an ordinary line.
-    pub fn finish(mut self, shown: &mut Shown) -> Document {
-        let document = self.document;
+    /// Adds `lines` where node `at` is, under the same ancestors.
+    pub fn insert(&mut self, at: usize, lines: Document) {
+        if let Some(parent) = self.document.parent(at) {
+            self.kept[parent] = true;
+        }
+        self.insertions.push((at, lines));
+    }
+
+    /// Keeps what the kept lines are under.
+    pub fn keep_ancestors(&mut self) {
         for at in (0..self.kept.len()).rev() {
-            if let Some(parent) = document.parent(at).filter(|_| self.kept[at]) {
+            if let Some(parent) = self.document.parent(at).filter(|_| self.kept[at]) {
                 self.kept[parent] = true;
             }
         }
+    }
+
+    /// The kept lines and their ancestors, linked. A reminder that was never `shown` becomes an ordinary line.
+    pub fn finish(mut self, shown: &mut Shown) -> Document {
+        let document = self.document;
+        self.keep_ancestors();
+        self.insertions.sort_by_key(|(at, _)| *at);
+        let mut insertions = self.insertions.iter().peekable();
         let mut selected = Document::new(document.syntax);
         for (at, line) in document.lines.iter().enumerate() {
+            while let Some((_, lines)) = insertions.next_if(|(before, _)| *before == at) {
+                for new in &lines.lines {
+                    selected.push_from(lines, new);
+                }
+            }
             let was_shown = line.reminder && line.level < shown.below_level;
             if !self.kept[at] {
                 shown.below_level = if line.reminder { shown.below_level } else { shown.below_level.min(line.level) };

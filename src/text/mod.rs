@@ -1,6 +1,7 @@
 //! Bytes, lines and words, with no knowledge of any device.
 
 pub mod class;
+pub mod duration;
 pub mod lexer;
 pub mod scan;
 pub mod shape;

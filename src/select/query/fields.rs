@@ -1,0 +1,218 @@
+//! What a name in a query stands for, and its values in a record.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use ipnet::IpNet;
+
+use super::network;
+use crate::input::prompt::host_of;
+use crate::model::{Document, Kind, Role, ValueKind};
+use crate::parse::names::{Named, Names, Place, is_state_label};
+use crate::parse::records::name_column;
+use crate::spec::common::scopes::NETWORK;
+
+/// Where a field's values come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The record's own field, named as in `--format json`.
+    Own,
+    /// A field of the headings that the record is under, or its host.
+    Context,
+    /// The record's name, whatever its label.
+    Name,
+    /// The record's state, whatever its label.
+    State,
+    /// The network that names a route, with its length wherever the device put that.
+    Prefix,
+}
+
+/// A name that a query can use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub source: Source,
+    pub name: Vec<u8>,
+}
+
+/// One value of a field in one record.
+#[derive(Clone)]
+pub struct Value<'d> {
+    /// The name that it has in that record.
+    pub name: Cow<'d, [u8]>,
+    pub text: Cow<'d, [u8]>,
+}
+
+impl<'d> Value<'d> {
+    fn of(field: &Named<'d>) -> Value<'d> {
+        Value { name: field.name.clone(), text: field.value.into() }
+    }
+}
+
+/// The part of a name that counts: its letters and digits, in lower case.
+pub fn key(name: &[u8]) -> impl Iterator<Item = u8> + Clone {
+    name.iter().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii()).map(u8::to_ascii_lowercase)
+}
+
+pub fn is_same_name(a: &[u8], b: &[u8]) -> bool {
+    a == b || key(a).eq(key(b)) && key(a).next().is_some()
+}
+
+/// Reads one record after another.
+pub struct Records<'d> {
+    pub document: &'d Document,
+    names: Names<'d>,
+    at: usize,
+    own: Vec<Named<'d>>,
+    /// The fields of the headings, and the node whose records they are for.
+    context: (Option<Option<usize>>, Vec<Named<'d>>),
+}
+
+impl<'d> Records<'d> {
+    pub fn new(document: &'d Document) -> Records<'d> {
+        Records { document, names: Names::new(document), at: 0, own: Vec::new(), context: (None, Vec::new()) }
+    }
+
+    /// Moves to the record at `at`.
+    pub fn read(&mut self, at: usize) {
+        (self.at, self.own) = (at, self.names.of_record(at));
+        if goes_on(self.document, at)
+            && let Some(header) = self.document.header(at)
+            && let Some(cell) = self.own.get_mut(name_column(self.document, header))
+        {
+            cell.value = self.names.name(at, &[]);
+        }
+    }
+
+    pub fn own(&self) -> &[Named<'d>] {
+        &self.own
+    }
+
+    pub fn context(&mut self) -> &[Named<'d>] {
+        let (document, parent) = (self.document, self.document.parent(self.at));
+        if self.context.0.replace(parent) != Some(parent) {
+            let fields = &mut self.context.1;
+            fields.clear();
+            for above in document.ancestors(self.at) {
+                let line = &document.lines[above];
+                match (line.role, line.kind) {
+                    (Role::Host | Role::Command, Kind::Exact) => {
+                        if let Some(host) = host_of(document.text(line)) {
+                            fields.retain(|field| field.label != b"host");
+                            fields.push(Named::new(b"host", host, ValueKind::Name, above, Place::Member));
+                        }
+                    }
+                    (Role::Record, _) => {}
+                    (_, Kind::Member(_)) => {
+                        for member in document.children(above).take_while(|&member| member < self.at) {
+                            if document.lines[member].role != Role::Line {
+                                break;
+                            }
+                            self.names.of_line(member, fields);
+                        }
+                    }
+                    _ => self.names.of_line(above, fields),
+                }
+            }
+            fields.retain(|field| !field.is_text());
+        }
+        &self.context.1
+    }
+
+    /// The record's name, under its label if it has one.
+    pub fn name(&self) -> Value<'d> {
+        let name = self.names.name(self.at, &self.own);
+        let field = self.own.iter().find(|field| std::ptr::eq(field.value, name));
+        field.map_or(Value { name: ValueKind::Name.name().as_bytes().into(), text: name.into() }, Value::of)
+    }
+
+    /// Appends the record's values of `field`. It has several if it repeats a line, as a route does for each next hop.
+    pub fn values(&mut self, field: &Field, values: &mut Vec<Value<'d>>) {
+        match field.source {
+            Source::Own => self.own_values(&field.name, values),
+            Source::Context => {
+                let found = self.context().iter().find(|other| is_same_name(&other.name, &field.name));
+                values.extend(found.map(Value::of));
+            }
+            Source::Name => values.push(self.named_name().map_or_else(|| self.name(), Value::of)),
+            Source::State => values.extend(self.state().map(Value::of)),
+            Source::Prefix => values.extend(self.prefix()),
+        }
+    }
+
+    fn own_values(&self, name: &[u8], values: &mut Vec<Value<'d>>) {
+        let find = |is_it: &dyn Fn(&Named) -> bool| self.own.iter().position(is_it);
+        let first = find(&|field| *field.name == *name)
+            .or_else(|| find(&|field| is_same_name(&field.name, name)))
+            // Where other records have one `CRC`, this one may have `RX CRC` and `TX CRC`.
+            .or_else(|| find(&|field| is_same_name(field.label, name)));
+        let Some((first, rest)) = first.and_then(|first| self.own[first..].split_first()) else { return };
+        values.push(Value::of(first));
+        let is_by_label = !is_same_name(&first.name, name);
+        let mut line = first.line;
+        for field in rest.iter().filter(|field| !matches!(field.place, Place::Cell(_))) {
+            let is_repeat = is_same_name(unnumbered(&field.name), name) && (field.line != line || field.is_text());
+            if is_repeat && field.label.is_empty() == first.label.is_empty()
+                || is_by_label && is_same_name(field.label, name)
+            {
+                values.push(Value::of(field));
+                line = field.line;
+            }
+        }
+    }
+
+    /// A column or key that the device itself calls `name`.
+    fn named_name(&self) -> Option<&Named<'d>> {
+        let is_own = |field: &&Named| field.line == self.at || self.document.parent(field.line) == Some(self.at);
+        let is_text = |field: &&Named| matches!(field.place, Place::Text { .. });
+        let mut named = self.own.iter().filter(|field| field.label.eq_ignore_ascii_case(b"name"));
+        named.find(|field| is_own(field) && (field.line == self.at || !is_text(field)))
+    }
+
+    fn state(&self) -> Option<&Named<'d>> {
+        let states = || self.own.iter().filter(|field| field.is_state() || is_state_label(&field.name));
+        let is_administrative = |field: &Named| key(&field.name).take(3).eq(*b"adm");
+        let named = states().find(|field| is_same_name(&field.name, ValueKind::State.name().as_bytes()));
+        named.or_else(|| states().find(|field| !is_administrative(field))).or_else(|| states().next())
+    }
+
+    fn prefix(&self) -> Option<Value<'d>> {
+        let label = ValueKind::Prefix.name().as_bytes();
+        let name = self.name();
+        let network = name.text.rsplit_str(" ").next().and_then(network::parse);
+        let Some((address, false)) = network else {
+            let named = self.own.iter().find(|field| is_same_name(&field.name, label));
+            let text = if network.is_some() { name.text } else { named?.value.into() };
+            return Some(Value { name: label.into(), text });
+        };
+        let mut after = self.own.iter().skip_while(|field| *field.value != *name.text).skip(1).take(2);
+        // A default route's mask is `0.0.0.0`, which `classful` gives too.
+        let is_mask = |field: &&Named| field.value.starts_with(b"255.");
+        let length = after.find(is_mask).and_then(|field| network::mask_length(field.value));
+        let network = match length.or_else(|| self.heading_length()) {
+            Some(length) => IpNet::new(address.addr(), length).ok()?,
+            None => network::classful(address),
+        };
+        Some(Value { name: label.into(), text: network.to_string().into_bytes().into() })
+    }
+
+    /// The length that `192.0.2.0/26 is subnetted` gives to the routes under it.
+    fn heading_length(&self) -> Option<u8> {
+        let heading = &self.document.lines[self.document.parent(self.at)?];
+        let text = (heading.kind == Kind::Text).then(|| self.document.text(heading))?;
+        let (network, has_length) = text.split_str(" ").next().and_then(network::parse)?;
+        (has_length && NETWORK.iter().any(|part| text.contains_str(part))).then(|| network.prefix_len())
+    }
+}
+
+/// Whether the line is a row that goes on from the row above, as a prefix's second path does.
+pub fn goes_on(document: &Document, at: usize) -> bool {
+    document.lines[at].kind == Kind::Row && document.parent(at).is_some_and(|row| document.lines[row].kind == Kind::Row)
+}
+
+/// `via` of `via 2`.
+pub fn unnumbered(name: &[u8]) -> &[u8] {
+    match name.rsplit_once_str(" ") {
+        Some((stem, number)) if number.iter().all(u8::is_ascii_digit) => stem,
+        _ => name,
+    }
+}
