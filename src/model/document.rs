@@ -91,6 +91,11 @@ pub struct Line {
     pub after_gap: bool,
     /// Text whose columns are uncertain. It keeps its spacing, and its depth keeps it lined up.
     pub aligned: bool,
+    /// How many steps a row's first cell is indented, as a bundle's members are under the bundle.
+    pub inset: u8,
+    /// A row with no space between its flags and its name, as in `*>i192.0.2.0/24`, or the header of a table
+    /// that may have such rows. The notation keeps the two in one cell, as the device's own word.
+    pub tight: bool,
     /// A copy of a header, heading or prompt from an earlier document, which the lines here are still under.
     pub reminder: bool,
     /// Bytes of a text line, or else indexes into `cells`.
@@ -324,6 +329,8 @@ impl Document {
             shape: 0,
             after_gap: false,
             aligned: false,
+            inset: 0,
+            tight: false,
             reminder: false,
             content,
             parent: NO_PARENT,

@@ -16,6 +16,12 @@ pub struct Field {
     pub in_label: bool,
 }
 
+impl Field {
+    pub fn unlabelled(value: Span, kind: ValueKind) -> Field {
+        Field { label: Span::default(), value, phrase: value, kind, in_label: false }
+    }
+}
+
 /// What a value looks like. It names a field that has no label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueKind {
@@ -29,6 +35,11 @@ pub enum ValueKind {
     /// The `[110/20]` of a route.
     Metric,
     Flags,
+    Speed,
+    Duplex,
+    /// The `permit` of an access list's entry, and what it applies to.
+    Action,
+    Rule,
     /// Any other word with digits.
     Figure,
     /// Words that are neither a label nor a value, such as `Dedicated Interface`.
@@ -49,6 +60,10 @@ impl ValueKind {
             ValueKind::Number => "number",
             ValueKind::Metric => "distance/metric",
             ValueKind::Flags => "flags",
+            ValueKind::Speed => "speed",
+            ValueKind::Duplex => "duplex",
+            ValueKind::Action => "action",
+            ValueKind::Rule => "rule",
             ValueKind::Figure => "value",
             ValueKind::Text | ValueKind::FreeText => "text",
         }

@@ -7,14 +7,17 @@ use std::ops::Range;
 
 use crate::model::{Field, ValueKind};
 use crate::spec::common::fields as words;
-use crate::text::Span;
 use crate::text::class::{self, Class};
 use crate::text::lexer::{Word, lex};
+use crate::text::{Span, scan};
 
 /// A longer line is one field of text.
 pub const MAX_LINE_BYTES: usize = 2048;
 /// More words than this after a value are a phrase of their own, and no unit.
 const MAX_UNIT_WORDS: usize = 2;
+
+/// As in `ip ospf network point-to-point`.
+const MAX_KEYWORDS: usize = 4;
 
 /// Reads one line after another, and reuses its buffers.
 #[derive(Default)]
@@ -38,6 +41,35 @@ impl FieldReader {
             self.words.pop_if(|last| last.span.is_empty() && last.link.assigns);
         }
         Clauses { text, words: &mut self.words, fields: &mut self.fields }.read();
+        // With no value between them, as in `a: b:`, a label's place could start within the value before it.
+        self.fields.dedup_by(|next, field| next.value.start < field.value.end);
+        &self.fields
+    }
+
+    /// The field of a statement in configuration: its keywords, and the rest as their value.
+    pub fn read_statement(&mut self, text: &[u8]) -> &[Field] {
+        let text = text.strip_suffix(b";").or(text.strip_suffix(b"{")).unwrap_or(text).trim_ascii_end();
+        let is_keyword = |word: &[u8]| word[0].is_ascii_lowercase() && Class::of(word) == Class::Plain;
+        let spans: Vec<Span> = scan::word_spans(text).take(MAX_KEYWORDS + 1).collect();
+        let mut count = spans.iter().take(spans.len().max(1) - 1).take_while(|word| is_keyword(word.of(text))).count();
+        if let Some(last) = spans[..count].iter().position(|word| words::FREE_TEXT.contains(word.of(text))) {
+            count = last + 1;
+        }
+        let whole = Span::new(0..text.len());
+        self.fields.clear();
+        self.fields.push(match count {
+            _ if text.starts_with(b"no ") || text.starts_with(b"undo ") => Field::unlabelled(whole, ValueKind::Text),
+            0 => Field::unlabelled(Span::new(0..text.len()), ValueKind::Text),
+            _ => {
+                let (label, value) = (spans[0].to(spans[count - 1]), spans[count].to(whole));
+                let kind = if words::FREE_TEXT.contains(spans[count - 1].of(text)) {
+                    ValueKind::FreeText
+                } else {
+                    ValueKind::Name
+                };
+                Field { label, value, phrase: whole, kind, in_label: false }
+            }
+        });
         &self.fields
     }
 }
@@ -299,6 +331,15 @@ impl Clauses<'_> {
         if self.words[at].class != Class::Number || label.is_empty() || is_measure {
             return None;
         }
+        if words::ACTIONS.contains(self.word(label.start)) {
+            // In `10 permit ip any any`, the number is a rule's place and counts nothing.
+            self.push(at..at, at..at + 1, ValueKind::Number);
+            self.push(at..at, at + 1..at + 2, ValueKind::Action);
+            if at + 2 < range.end {
+                self.push(at..at, at + 2..range.end, ValueKind::Rule);
+            }
+            return Some(range.end);
+        }
         // In `827 network entries and 1406 paths`, and `3 paths via 192.0.2.1`, the last word leads on.
         let leads_on = label.end < range.end && label.len() > 1 && self.words[label.end].class != Class::Number;
         let end = label.end - usize::from(leads_on);
@@ -411,7 +452,11 @@ impl Clauses<'_> {
             // `Encapsulation ARPA`
             self.push(start..last, last..range.end, ValueKind::Text);
         } else {
-            self.push(start..start, rest, self.kind(start));
+            // `No table here` starts like a state, and is none.
+            let kind = Some(self.kind(start)).filter(|&kind| {
+                kind != ValueKind::State || rest.clone().skip(1).all(|at| self.words[at].class == Class::Remark)
+            });
+            self.push(start..start, rest, kind.unwrap_or(ValueKind::Text));
         }
     }
 
@@ -419,7 +464,16 @@ impl Clauses<'_> {
         let (span, word) = (self.words[at].span, self.word(at));
         let is_bracketed = span.start > 0 && self.text[span.start as usize - 1] == b'[';
         let next = Some(at + 1).filter(|&next| next < self.words.len());
+        let ends_with = |word: &[u8], end: &[u8]| {
+            word.len() >= end.len() && word[word.len() - end.len()..].eq_ignore_ascii_case(end)
+        };
+        let unit = next.filter(|_| self.words[at].class == Class::Number).map_or(word, |next| self.word(next));
         match self.words[at].class {
+            Class::Plain if ends_with(word, b"-duplex") => ValueKind::Duplex,
+            Class::Plain if ends_with(word, b"-speed") => ValueKind::Speed,
+            Class::Number | Class::Figure if words::SPEED_UNITS.iter().any(|end| ends_with(unit, end)) => {
+                ValueKind::Speed
+            }
             Class::Address if word.contains(&b'/') => ValueKind::Prefix,
             Class::Address => ValueKind::Address,
             Class::Time => ValueKind::Time,
@@ -445,6 +499,8 @@ impl Clauses<'_> {
 
     fn push_free_text(&mut self, label: Range<usize>) {
         let label = self.span(label);
+        // Its value is the rest of the line, so no other starts within its label.
+        self.fields.retain(|field| field.value.end <= label.end);
         let after = self.text[label.end as usize..].trim_ascii_start();
         let after = after.strip_prefix(b":").or(after.strip_prefix(b"=")).unwrap_or(after);
         let leader =

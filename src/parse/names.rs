@@ -7,12 +7,15 @@ use foldhash::HashMap;
 
 use super::fields::FieldReader;
 use super::records::name_column;
+use crate::input::prompt::host_of;
 use crate::model::{Document, Kind, Role, Type, ValueKind};
 use crate::spec::common::fields as words;
-use crate::text::Span;
+use crate::text::{Span, has_digit};
 
-/// The name of a table's column of codes, which has no heading.
-pub const UNNAMED_COLUMN: &[u8] = b"flags";
+/// How many rows show whether a column with no heading holds comments.
+const MAX_COMMENT_ROWS: usize = 16;
+/// Of the lines right above a table or a run of records, this many give it their fields.
+const MAX_TITLE_LINES: usize = 12;
 /// A longer heading makes too long a name.
 const MAX_SECTION_BYTES: usize = 48;
 
@@ -85,7 +88,10 @@ impl<'d> Names<'d> {
                 let (text, offset) = (whole.trim_ascii(), (whole.len() - whole.trim_ascii_start().len()) as u32);
                 let shifted = |span: Span| Span { start: span.start + offset, end: span.end + offset };
                 let is_heading = document.lines.get(at + 1).is_some_and(|next| next.depth > line.depth);
-                for field in self.reader.read(text, is_heading) {
+                let is_statement = line.kind == Kind::Exact && line.shape != 0;
+                for field in
+                    if is_statement { self.reader.read_statement(text) } else { self.reader.read(text, is_heading) }
+                {
                     if !field.in_label || line.role == Role::Record {
                         let place = Place::Text { phrase: shifted(field.phrase), value: shifted(field.value) };
                         fields.push(Named::new(field.label.of(text), field.value.of(text), field.kind, at, place));
@@ -97,7 +103,7 @@ impl<'d> Names<'d> {
                 for (column, (label, value)) in
                     document.cells(&document.lines[header]).zip(document.cells(line)).enumerate()
                 {
-                    let label = if label.is_empty() { UNNAMED_COLUMN } else { label };
+                    let label = if label.is_empty() { column_name(document, header, column) } else { label };
                     fields.push(Named::new(label, value, ValueKind::Text, at, Place::Cell(column)));
                 }
             }
@@ -140,6 +146,37 @@ impl<'d> Names<'d> {
         fields
     }
 
+    /// What the table or the run of records that starts at `at` is under: its `host`, and the fields of its
+    /// headings and titles.
+    pub fn context(&mut self, at: usize) -> Vec<Named<'d>> {
+        let document = self.document;
+        let is_title = |line: &usize| {
+            let is_listed = |node: usize| matches!(document.lines[node].role, Role::Record | Role::Table);
+            document.lines[*line].kind == Kind::Text && !is_listed(*line) && !document.ancestors(*line).any(is_listed)
+        };
+        let mut lines: Vec<usize> = (0..at).rev().take(MAX_TITLE_LINES).take_while(is_title).collect();
+        for scope in document.ancestors(at).filter(|&above| document.lines[above].kind == Kind::Text) {
+            let below = (scope + 1..at).take(MAX_TITLE_LINES).take_while(is_title);
+            lines.extend(below.filter(|&line| document.parent(line) == Some(scope) && document.end(line) == line + 1));
+            lines.push(scope);
+        }
+        lines.sort_unstable();
+        lines.dedup();
+        let mut openings =
+            document.ancestors(at).filter(|&above| matches!(document.lines[above].role, Role::Host | Role::Command));
+        let host = openings.find_map(|above| Some((above, host_of(document.text(&document.lines[above]))?)));
+        let mut fields: Vec<_> = host
+            .map(|(line, host)| Named::new(b"host", host, ValueKind::Name, line, Place::Member))
+            .into_iter()
+            .collect();
+        for line in lines {
+            self.of_line(line, &mut fields);
+        }
+        fields.retain(|field| !field.is_text() && !field.value.is_empty());
+        number(&mut fields, false);
+        fields
+    }
+
     /// Tells repeated labels apart: by the heading above, else by the line's first label. `record_of` takes a line.
     pub fn qualify(&self, record_of: &dyn Fn(usize) -> usize, fields: &mut [Named<'d>]) {
         for by_heading in [true, false] {
@@ -155,7 +192,7 @@ impl<'d> Names<'d> {
                 let section = match by_heading {
                     _ if !repeated[index] || fields[index].label.is_empty() => None,
                     true => self.section(record_of(fields[index].line), &fields[index]),
-                    false => Some(fields[first_of_line].label).filter(|_| first_of_line < index),
+                    false => Some(fields[first_of_line].label).filter(|first| *first != fields[index].label),
                 };
                 let is_text = matches!(fields[index].place, Place::Text { .. });
                 if let Some(section) = section.filter(|section| !section.is_empty() && (by_heading || is_text)) {
@@ -177,9 +214,10 @@ impl<'d> Names<'d> {
             |at: usize| Some(&document.lines[at]).filter(|line| !line.has_cells()).map(|line| document.text(line));
         // With no indentation, a line that ends in a colon heads those after it.
         let mut above = (record + 1..field.line).rev().take(MAX_SECTION_BYTES);
-        let heading = within.next().or_else(|| above.find(|&at| text(at).is_some_and(|text| text.ends_with(b":"))))?;
-        let name = text(heading)?.trim_ascii().split_str(":").next()?.trim_ascii_end();
-        (name.len() <= MAX_SECTION_BYTES).then_some(name)
+        let heading = |at: usize| heading_name(text(at)?.trim_ascii());
+        within
+            .find_map(heading)
+            .or_else(|| above.find(|&at| text(at).is_some_and(|text| text.ends_with(b":"))).and_then(heading))
     }
 
     /// What names the record at `at`, whose `fields` are those of [`Names::of_record`]: a port, an address or a key.
@@ -216,6 +254,29 @@ pub fn number(fields: &mut [Named], text_too: bool) {
         if count > 1 {
             field.name.to_mut().extend_from_slice(format!(" {count}").as_bytes());
         }
+    }
+}
+
+/// The words of a heading that never change with its values: `RX`, or `Load-Interval #1` before its colon.
+fn heading_name(text: &[u8]) -> Option<&[u8]> {
+    let (name, has_colon) = text.split_once_str(":").map_or((text, false), |(name, _)| (name.trim_ascii_end(), true));
+    let has_value = name.contains(&b',') || name.contains_str(" is ") || !has_colon && has_digit(name);
+    (!has_value && (1..=MAX_SECTION_BYTES).contains(&name.len())).then_some(name)
+}
+
+/// The name of a column, which may have no heading. RouterOS prints a row's comment after `;;;`.
+pub fn column_name<'d>(document: &'d Document, header: usize, column: usize) -> &'d [u8] {
+    let name = document.cell(&document.lines[header], column);
+    let rows = document.lines[header + 1..document.end(header)]
+        .iter()
+        .take(MAX_COMMENT_ROWS)
+        .filter(|line| line.kind == Kind::Row);
+    match name {
+        [] if rows.clone().any(|row| document.cells(row).nth(column).is_some_and(|cell| cell.starts_with(b";;;"))) => {
+            b"comment"
+        }
+        [] => b"flags",
+        name => name,
     }
 }
 

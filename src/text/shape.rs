@@ -9,7 +9,7 @@ pub const ADDRESS: u32 = 1;
 pub const EVENT: u32 = 2;
 /// `Gi0/1 is up`, whatever the name and the state.
 pub const SUBJECT: u32 = 3;
-/// ` 4  RS name="ether5"`: a number, and then flags or settings.
+/// ` 4  RS name="ether5"`: a number, and then flags, settings or a rule.
 pub const NUMBERED: u32 = 4;
 
 /// How many of a line's first words can hold its label.
@@ -34,7 +34,11 @@ pub fn shape(line: &[u8]) -> u32 {
         return SUBJECT;
     }
     let is_count = first.iter().all(u8::is_ascii_digit);
-    if is_count && (second == b";;;" || second.contains(&b'=') || is_flag(second) && third.contains(&b'=')) {
+    if is_count
+        && (matches!(second, b";;;" | b"permit" | b"deny" | b"remark")
+            || second.contains(&b'=')
+            || is_flag(second) && third.contains(&b'='))
+    {
         return NUMBERED;
     }
     let masked = |sum: u64, word: &[u8]| mix(sum, if is_named(word) { 1 } else { hash(word) });

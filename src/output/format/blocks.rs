@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use crate::input::prompt::host_of;
 use crate::model::{Document, Form, Kind, Role, Syntax};
 use crate::parse::names::{self, Named, Names};
 use crate::parse::records::name_column;
@@ -14,9 +13,6 @@ use crate::parse::tree::{Value, value_at};
 const TEXT: &str = "text";
 const TABLE: &str = "table";
 const RECORDS: &str = "records";
-const HOST: &str = "host";
-/// Of the lines right above a table or a run of records, this many give it their fields.
-const MAX_TITLE_LINES: usize = 12;
 
 pub enum Content<'d> {
     /// Lines outside any table, record or tree, with their nesting as indentation.
@@ -38,7 +34,7 @@ pub struct Block<'d> {
 pub fn read(documents: &[Document]) -> Result<Vec<Block<'_>>, String> {
     let mut blocks = Vec::new();
     for document in documents {
-        Blocks { document, names: Names::new(document), blocks: &mut blocks }.read()?;
+        Blocks { document, names: Names::new(document), blocks: &mut blocks, last_parent: None }.read()?;
     }
     Ok(blocks)
 }
@@ -67,6 +63,8 @@ struct Blocks<'b, 'd> {
     document: &'d Document,
     names: Names<'d>,
     blocks: &'b mut Vec<Block<'d>>,
+    /// What the last record was under.
+    last_parent: Option<Option<usize>>,
 }
 
 impl<'d> Blocks<'_, 'd> {
@@ -85,7 +83,7 @@ impl<'d> Blocks<'_, 'd> {
                 (Kind::Header, _) if (at..next).any(|row| document.lines[row].kind == Kind::Row) => {
                     self.add_table(at)?
                 }
-                (Kind::Text, _) if line.role == Role::Record => self.add_record(at)?,
+                (Kind::Text | Kind::Exact, _) if line.role == Role::Record => self.add_record(at)?,
                 _ => {
                     next = at + 1;
                     if !line.reminder {
@@ -124,14 +122,9 @@ impl<'d> Blocks<'_, 'd> {
     }
 
     fn add_record(&mut self, at: usize) -> Result<(), String> {
-        let (record, document) = (Value::Object(self.members(at)?), self.document);
+        let (record, parent) = (Value::Object(self.members(at)?), self.document.parent(at));
         // A record that stands beside a heading ends the run of those under it.
-        let leaves_heading = at > 0
-            && document.parent(at)
-                != document.ancestors(at - 1).find(|&above| document.lines[above].role == Role::Scope)
-            && document
-                .ancestors(at - 1)
-                .any(|above| document.lines[above].role == Role::Scope && document.end(above) == at);
+        let leaves_heading = self.last_parent.replace(parent).is_some_and(|last| last != parent);
         match self.blocks.last_mut().map(|last| &mut last.content) {
             Some(Content::Records(records)) if !leaves_heading => records.push(record),
             _ => self.add_block(at, Content::Records(vec![record]))?,
@@ -158,39 +151,8 @@ impl<'d> Blocks<'_, 'd> {
 
     /// Adds a block that starts at line `at`, with the fields of the lines that qualify it.
     fn add_block(&mut self, at: usize, content: Content<'d>) -> Result<(), String> {
-        let document = self.document;
-        let is_title =
-            |above: &usize| document.lines[*above].kind == Kind::Text && document.lines[*above].role != Role::Record;
-        let is_outside_records = |above: &usize| {
-            document.ancestors(*above).all(|outer| !matches!(document.lines[outer].role, Role::Record | Role::Table))
-        };
-        let titles =
-            |below: usize| (0..below).rev().take(MAX_TITLE_LINES).take_while(is_title).take_while(is_outside_records);
-        let mut lines: Vec<usize> = titles(at).collect();
-        for scope in document.ancestors(at).filter(|&above| document.lines[above].kind == Kind::Text) {
-            lines.push(scope);
-            lines.extend(
-                (scope + 1..at)
-                    .take(MAX_TITLE_LINES)
-                    .take_while(is_title)
-                    .filter(|&line| document.parent(line) == Some(scope) && document.end(line) == line + 1),
-            );
-        }
-        lines.sort_unstable();
-        lines.dedup();
-        let mut fields = Vec::new();
-        for line in lines {
-            self.names.of_line(line, &mut fields);
-        }
-        fields.retain(|field| !field.is_text() && !field.value.is_empty());
-        names::number(&mut fields, false);
-        let hosts =
-            document.ancestors(at).filter(|&above| matches!(document.lines[above].role, Role::Host | Role::Command));
-        let host = hosts.filter_map(|above| host_of(document.text(&document.lines[above]))).last();
-        let mut context: Vec<Member> =
-            host.map(utf8).transpose()?.map(|host| (HOST.into(), Value::String(host))).into_iter().collect();
-        context.extend(field_members(&fields)?);
-        self.blocks.push(Block { content, context: with_distinct_keys(context) });
+        let context = with_distinct_keys(field_members(&self.names.context(at))?);
+        self.blocks.push(Block { content, context });
         Ok(())
     }
 
@@ -198,8 +160,9 @@ impl<'d> Blocks<'_, 'd> {
     /// gets that row's name.
     fn table(&mut self, header: usize) -> Result<(Vec<Cow<'d, str>>, Vec<Value<'d>>), String> {
         let document = self.document;
-        let heading = |name: &'d [u8]| utf8(if name.is_empty() { names::UNNAMED_COLUMN } else { name });
-        let columns = distinct(document.cells(&document.lines[header]).map(heading).collect::<Result<_, _>>()?);
+        let headings = (0..document.cells(&document.lines[header]).len())
+            .map(|column| utf8(names::column_name(document, header, column)));
+        let columns = distinct(headings.collect::<Result<_, _>>()?);
         let (name_column, mut rows, mut at) = (name_column(document, header), Vec::new(), header + 1);
         while at < document.end(header) {
             let line = &document.lines[at];
@@ -228,7 +191,7 @@ impl<'d> Blocks<'_, 'd> {
         Ok((columns, rows))
     }
 
-    /// A node's fields, its other words, and the tables and records within it.
+    /// A node's fields, its other words, and the tables and records within it. Configuration has its exact lines as text.
     fn members(&mut self, at: usize) -> Result<Vec<Member<'d>>, String> {
         let document = self.document;
         let (mut texts, mut rows, mut records) = (Vec::new(), Vec::new(), Vec::new());
@@ -237,7 +200,9 @@ impl<'d> Blocks<'_, 'd> {
         }
         let mut fields = self.names.of_record(at);
         for text in fields.extract_if(.., |field| field.is_text()) {
-            texts.push(Value::String(utf8(text.value)?));
+            if document.lines[text.line].kind != Kind::Exact {
+                texts.push(Value::String(utf8(text.value)?));
+            }
         }
         let mut line = at;
         while line < document.end(at) {
@@ -247,7 +212,10 @@ impl<'d> Blocks<'_, 'd> {
                 (Role::Record, _) if line > at => records.push(Value::Object(self.members(line)?)),
                 (_, kind) => {
                     texts.extend(
-                        (kind == Kind::Note).then(|| utf8(document.text(inner))).transpose()?.map(Value::String),
+                        matches!(kind, Kind::Note | Kind::Exact)
+                            .then(|| utf8(document.text(inner)))
+                            .transpose()?
+                            .map(Value::String),
                     );
                     line += 1;
                     continue;

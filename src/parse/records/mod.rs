@@ -4,6 +4,7 @@
 //! `runs` the records that start at a recurring kind of line, such as `Device ID: ...`.
 
 mod config;
+mod liken;
 mod rows;
 mod runs;
 mod scopes;

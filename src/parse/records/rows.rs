@@ -1,11 +1,13 @@
 //! The records of a table. A row with no name of its own goes on from the row above.
 
-use crate::model::{Document, Kind, Role};
+use crate::model::{Document, Kind, Role, level};
 use crate::text::class::is_flag;
 use crate::text::{has_digit, scan};
 
 /// How many rows show which column names them.
 const SAMPLE_ROWS: usize = 16;
+/// Rows, and those that go on from them, must stay within one step of levels.
+const MAX_INSET: u16 = level::STEP - 3;
 
 pub fn find(document: &mut Document) {
     let (mut has_nested_rows, mut children) = (false, Vec::new());
@@ -17,7 +19,7 @@ pub fn find(document: &mut Document) {
         let (name, shape) = (name_column(document, header), document.lines[header].shape);
         children.clear();
         children.extend(document.children(header));
-        let mut follows_row = false;
+        let (mut follows_row, mut inset) = (false, 0);
         for &at in &children {
             let line = document.lines[at];
             let is_record = match line.kind {
@@ -27,9 +29,12 @@ pub fn find(document: &mut Document) {
             };
             if line.kind == Kind::Row {
                 let goes_on = follows_row && document.cell(&line, name).is_empty();
-                document.lines[at].level += u16::from(goes_on);
+                if !goes_on {
+                    inset = u16::from(line.inset).min(MAX_INSET);
+                }
+                document.lines[at].level += inset + u16::from(goes_on);
                 document.lines[at].shape = shape;
-                has_nested_rows |= goes_on;
+                has_nested_rows |= goes_on || inset > 0;
                 follows_row |= !document.cell(&line, name).is_empty();
             }
             if is_record {

@@ -14,9 +14,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::liken;
 use crate::model::{Document, Kind, Line, Role, level};
-use crate::text::shape::{ADDRESS, NUMBERED, SUBJECT};
-use crate::text::{has_digit, mix, scan};
+use crate::text::shape::{ADDRESS, EVENT, NUMBERED, SUBJECT};
+use crate::text::{has_digit, scan};
 
 /// How deep records may nest with no indentation to show it. Each takes one of the levels in a step.
 const MAX_NESTING: usize = 3;
@@ -29,6 +30,9 @@ const MIN_LIKE_LINES: usize = 3;
 /// The last record ends before this many lines in a row that no other record has.
 const MAX_UNKNOWN_LINES: usize = 6;
 
+/// As in `Mon Mar 9 10:15:02 UTC 2026`.
+const MAX_TIME_WORDS: usize = 6;
+
 const NONE: usize = usize::MAX;
 
 /// Gives roles and levels to `siblings`, which are the children of one node.
@@ -38,7 +42,7 @@ pub fn find(document: &mut Document, siblings: &[usize], is_outermost: bool) {
 
 fn find_nested(document: &mut Document, siblings: &[usize], is_outermost: bool, nesting: usize) {
     let mut list = List::new(document, siblings);
-    if list.liken_by_children(document) {
+    if liken::siblings(document, siblings, &|place| list.recurs(place)) {
         list = List::new(document, siblings);
     }
     let (mut at, mut floor) = (0, 0);
@@ -82,6 +86,10 @@ pub fn put_under_first(document: &mut Document, nodes: &[usize]) {
 fn is_lone_record(document: &Document, at: usize, is_outermost: bool) -> bool {
     let (line, has_children) = (&document.lines[at], document.end(at) > at + 1);
     match line.kind {
+        // A time by itself is when the command ran.
+        Kind::Text if line.shape == EVENT && !has_children => {
+            is_outermost && scan::words(document.text(line)).nth(MAX_TIME_WORDS).is_some()
+        }
         Kind::Text if line.shape <= NUMBERED => is_outermost || has_children,
         Kind::Text => is_outermost && document.end(at) > at + 2 && starts_with_name(document.text(line)),
         _ => false,
@@ -126,26 +134,6 @@ impl<'a> List<'a> {
         self.next_like[place] != NONE || self.previous_like[place] != NONE
     }
 
-    /// Headings that are only names, such as `lan` and `wan`, are alike if the lines under them are.
-    /// Returns whether any shape changed.
-    fn liken_by_children(&self, document: &mut Document) -> bool {
-        let is_bare = |place: &usize| {
-            let (at, line) = (self.siblings[*place], self.line(document, *place));
-            !self.recurs(*place) && line.kind == Kind::Text && line.shape > NUMBERED && document.end(at) > at + 1
-        };
-        let bare = (0..self.siblings.len()).filter(is_bare).map(|place| self.siblings[place]);
-        let mut by_child: Vec<_> = bare.map(|at| (document.lines[at + 1].shape, at)).collect();
-        by_child.sort_unstable();
-        let mut has_changed = false;
-        for alike in by_child.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
-            for &(child, at) in alike {
-                document.lines[at].shape = (mix(1, child.into()) >> 32) as u32 | 1 << 30;
-            }
-            has_changed = true;
-        }
-        has_changed
-    }
-
     /// The records of the run that the line at `first` starts, or is the first recurring line of. No record
     /// starts before `floor`. Unless `may_nest`, each is one node.
     fn run_from(&self, document: &Document, first: usize, floor: usize, may_nest: bool) -> Option<Vec<Range<usize>>> {
@@ -156,12 +144,21 @@ impl<'a> List<'a> {
         }
         let mut starts = vec![first];
         let mut last = first;
-        while let next = self.next_like[last]
-            && next != NONE
-            && (next == last + 1 || is_sure || may_nest && self.are_alike(&starts, next))
-        {
-            starts.push(next);
-            last = next;
+        let starts_paragraph = |place: usize| place == 0 || self.line(document, place).after_gap;
+        let mut next = self.next_like[first];
+        for _ in 0..self.siblings.len() {
+            if next == NONE {
+                break;
+            }
+            let is_set_off = starts_paragraph(last) && starts_paragraph(next);
+            if next == last + 1 || is_sure || may_nest && self.are_alike(&starts, next, is_set_off) {
+                starts.push(next);
+                last = next;
+            } else if !(may_nest && starts_paragraph(last) && !is_set_off && next == self.next_like[last]) {
+                // Where blank lines part the records, one like line within a record is passed over.
+                break;
+            }
+            next = self.next_like[next];
         }
         let is_flat = starts.windows(2).any(|pair| pair[1] > pair[0] + 1);
         if starts.len() == 1 && !is_sure || is_flat && !is_sure && self.ends_paragraphs(document, &starts) {
@@ -181,7 +178,7 @@ impl<'a> List<'a> {
     }
 
     /// Whether the lines from the last of `starts` up to `next` are like those of the record before or after.
-    fn are_alike(&self, starts: &[usize], next: usize) -> bool {
+    fn are_alike(&self, starts: &[usize], next: usize, is_set_off: bool) -> bool {
         let start = starts[starts.len() - 1];
         let next_end = self.next_like[next].min(next + 4 * (next - start));
         let previous = starts.iter().rev().nth(1).copied().unwrap_or(start);
@@ -200,7 +197,8 @@ impl<'a> List<'a> {
         let shared = compared.clone().filter(is_shared).count();
         // A record may be short of lines, as a port that is down is.
         let fewest = compared.len().min(next_end.min(self.siblings.len()) - next - 1).max(1);
-        shared * 2 >= fewest && (shared * 4 >= compared.len() || starts.len() > 1)
+        // Blank lines before both are evidence too.
+        is_set_off && shared * 4 >= fewest || shared * 2 >= fewest && (shared * 4 >= compared.len() || starts.len() > 1)
     }
 
     /// Whether the would-be first lines are really last ones, each before a blank line.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-pub const MAX_LINES: usize = 400;
-pub const MAX_BYTES: usize = 16 * 1024;
+pub const MAX_LINES: usize = 2048;
+pub const MAX_BYTES: usize = 128 * 1024;
 /// Around the heading that tells which of two like phrases a remark is about: `44 errors (under TX)`.
 pub const UNDER: (&[u8], &[u8]) = (b" (under ", b")");
 
@@ -64,29 +64,52 @@ impl Template {
         present
     }
 
-    /// A remark's own words, and the first words of the template that differ from those in just one.
+    /// A remark's own words, and what they replace: the first words of the template that differ from them in just
+    /// one, or else the whole line, with no slot, that is most like them.
     pub fn target<'r>(&self, remark: &'r [u8]) -> Option<(&'r [u8], Target)> {
         let placed = remark.strip_suffix(UNDER.1).and_then(|rest| rest.rsplit_once_str(UNDER.0));
         let (phrase, heading) = placed.unwrap_or((remark, b""));
         let first = self.lines.iter().position(|line| line.text.starts_with(heading))?;
         let wanted: Vec<&[u8]> = words(phrase).map(|word| &phrase[word]).collect();
-        if wanted.len() < 2 {
-            return None;
-        }
-        for (at, line) in self.lines.iter().enumerate().skip(first) {
+        let target = self.phrase_like(&wanted, first).or_else(|| self.line_like(&wanted, first))?;
+        Some((phrase, target))
+    }
+
+    fn phrase_like(&self, wanted: &[&[u8]], first: usize) -> Option<Target> {
+        for (at, line) in self.lines.iter().enumerate().skip(first).filter(|_| wanted.len() > 1) {
             for window in line.words.windows(wanted.len()) {
-                let pairs = window.iter().zip(&wanted);
-                let mut differing = pairs.filter(|(word, wanted)| line.text[(*word).clone()] != ***wanted);
-                let range = window[0].start..window[wanted.len() - 1].end;
+                let mut differing =
+                    window.iter().zip(wanted).filter(|(word, wanted)| line.text[(*word).clone()] != ***wanted);
                 let (Some((old, new)), None) = (differing.next(), differing.next()) else { continue };
-                // A number stands for a number, so that `0 runts` is never taken for `0 giants`.
+                let range = window[0].start..window[wanted.len() - 1].end;
+                // A number stands for a number, so that `44 runts` is never taken for `44 CRC`.
                 let is_like = line.text[old.start].is_ascii_digit() == new[0].is_ascii_digit();
-                if is_like && !line.slots.iter().any(|(slot, _)| slot.start < range.end && range.start < slot.end) {
-                    return Some((phrase, Target { line: at, range }));
+                let is_label = !new[0].is_ascii_digit() && wanted.iter().any(|word| word[0].is_ascii_digit());
+                if is_like
+                    && !is_label
+                    && !line.slots.iter().any(|(slot, _)| slot.start < range.end && range.start < slot.end)
+                {
+                    return Some(Target { line: at, range });
                 }
             }
         }
         None
+    }
+
+    /// Likeness is how many words both start with, and then how many they share.
+    fn line_like(&self, wanted: &[&[u8]], first: usize) -> Option<Target> {
+        let (mut best, mut best_likeness) = (None, (0, 0));
+        for (at, line) in self.lines.iter().enumerate().skip(first).filter(|(_, line)| line.slots.is_empty()) {
+            let words = line.words.iter().map(|word| &line.text[word.clone()]);
+            let leading = words.clone().zip(wanted).take_while(|(own, wanted)| own == *wanted).count();
+            if leading >= best_likeness.0 {
+                let likeness = (leading, words.filter(|own| wanted.contains(own)).count());
+                if likeness > best_likeness {
+                    (best, best_likeness) = (Some(Target { line: at, range: 0..line.text.len() }), likeness);
+                }
+            }
+        }
+        best
     }
 
     /// Line `at`, with `values` in its slots and any of `remarks` in their places.
@@ -105,6 +128,10 @@ impl Template {
         text.extend_from_slice(&line.text[copied..]);
         text.truncate(text.trim_ascii_end().len());
         text
+    }
+
+    pub fn has_slot(&self, at: usize) -> bool {
+        !self.lines[at].slots.is_empty()
     }
 
     /// The most that one row of `row_bytes` can stand for.

@@ -20,7 +20,7 @@ const MIN_REPEATS: usize = 3;
 /// Braces are kept short enough to take in at a glance.
 const MAX_BRACES_BYTES: usize = 200;
 /// The most rows that a range under a template stands for, since each is a whole record.
-const MAX_RANGE_RECORDS: usize = 512;
+const MAX_RANGE_RECORDS: usize = 192;
 
 pub fn write(sheet: &Sheet, page: &mut Page) {
     let groups = Groups::find(sheet);

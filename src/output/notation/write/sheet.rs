@@ -13,6 +13,8 @@ pub struct Sheet {
     pub document: Document,
     /// For each line, whether it spells part of a tree.
     in_tree: Vec<bool>,
+    /// The last header was `tight`.
+    joins_flags: bool,
     /// The note that would end the tree that came last.
     pub end_note: Option<&'static str>,
 }
@@ -75,13 +77,34 @@ impl Sheet {
             return None;
         }
         self.in_tree.push(false);
+        if line.kind == Kind::Header {
+            self.joins_flags = line.tight && document.cells(line).len() > 1 && document.cell(line, 0).is_empty();
+        }
         Some(match line.kind {
+            Kind::Header | Kind::Row if self.joins_flags || line.inset > 0 => self.push_row_as_printed(document, line),
             Kind::Text if !line.aligned => {
                 let write = |out: &mut Vec<u8>| squeeze::line(document.text(line), out);
                 self.document.push_written(Kind::Text, line.depth, write).take_place_of(line)
             }
             _ => self.document.push_from(document, line),
         })
+    }
+
+    /// Adds a row whose first cell keeps its indentation, or the flags that are tight against it.
+    fn push_row_as_printed(&mut self, document: &Document, line: &Line) -> &mut Line {
+        let joined = usize::from(self.joins_flags && document.cells(line).len() > 1);
+        let write = |column: usize, out: &mut Vec<u8>| {
+            let cell = document.cell(line, column + joined);
+            if column == 0 {
+                let flags = if joined > 0 { document.cell(line, 0) } else { b"" };
+                let is_spaced = !line.tight && !flags.is_empty() && !cell.is_empty();
+                out.extend_from_slice(flags);
+                out.resize(out.len() + usize::from(is_spaced) + usize::from(line.inset), b' ');
+            }
+            out.extend_from_slice(cell);
+        };
+        let count = document.cells(line).len() - joined;
+        self.document.push_written_cells(line.kind, line.depth, count, write).take_place_of(line)
     }
 
     fn end_tree(&mut self) {

@@ -19,6 +19,8 @@ use crate::tokens::estimate;
 const MAX_COLUMNS: usize = 16;
 /// A record that differs in more ways is printed as text.
 const MAX_REMARKS: usize = 4;
+/// A longer line is no remark.
+const MAX_REMARK_BYTES: usize = 90;
 /// A difference is rare if at most one record in this many has it.
 const RECORDS_PER_REMARK: usize = 3;
 /// Each round plans again without the records that did not fit the last.
@@ -28,7 +30,7 @@ const SAMPLE_RECORDS: usize = 16;
 /// A longer name is cut to its last words.
 const MAX_NAME_BYTES: usize = 32;
 /// About what it costs to end the rows for one record and take them up again.
-const INTERRUPTION_TOKENS: usize = 20;
+const INTERRUPTION_TOKENS: usize = 40;
 
 pub struct Record {
     pub start: usize,
@@ -81,6 +83,12 @@ struct Place<'a> {
     can_remark: bool,
     /// Where its label and its usual value stand in the template.
     phrase: Range<usize>,
+}
+
+impl Place<'_> {
+    fn is_labelled(&self) -> bool {
+        !self.field.label.is_empty() && !self.field.in_label
+    }
 }
 
 struct Planner<'p, 'a> {
@@ -257,21 +265,28 @@ impl<'a> Planner<'_, 'a> {
             };
             let shows_state = is_state && (place.line == 0 || !has_state || is_bad());
             has_state |= is_state;
-            self.places[index].is_needed = Some(index) == name || shows_state || place.usual.contains(&b'<');
+            self.places[index].is_needed = Some(index) == name
+                || shows_state
+                || place.usual.contains(&b'<')
+                || markers::bracket_balance(place.usual) != 0;
         }
         if !self.places.iter().any(|place| place.is_needed && !self.outline[place.line].is_optional) {
             self.places[0].is_needed = true;
         }
-        for line in 0..self.outline.len() {
-            let depth = |line: usize| self.outline.get(line).map(|pattern| self.document.lines[pattern.line].depth);
-            let is_lacked = || self.records.iter().any(|record| !self.has_line(record, line));
-            if self.outline[line].is_optional && depth(line + 1) <= depth(line) && is_lacked() {
+        let depth = |line: usize| self.document.lines[self.outline[line].line].depth;
+        let has_optional_lines = self.outline.iter().any(|pattern| pattern.is_optional);
+        for line in (1..self.outline.len()).filter(|_| has_optional_lines) {
+            let under = line + 1
+                ..(line + 1..self.outline.len()).find(|&next| depth(next) <= depth(line)).unwrap_or(self.outline.len());
+            let is_implied = |record: &Record| {
+                self.has_line(record, line)
+                    == (under.is_empty() || under.clone().any(|inner| self.has_line(record, inner)))
+            };
+            if !self.records.iter().all(is_implied) {
                 let places = self.places.iter_mut().filter(|place| place.line == line);
-                places
-                    .rev()
-                    .max_by_key(|place| (place.is_needed, place.differing))
-                    .into_iter()
-                    .for_each(|place| place.is_needed = true);
+                if let Some(place) = places.rev().max_by_key(|place| (place.is_needed, place.differing)) {
+                    place.is_needed = true;
+                }
             }
         }
     }
@@ -305,7 +320,8 @@ impl<'a> Planner<'_, 'a> {
             return Use::Twin(earlier);
         }
         let as_column = (count - place.differing) * (estimate(place.usual) + 1) + 2 * estimate(&place.named.name) + 3;
-        let as_remark = place.differing * (estimate(place.named.label) + 2);
+        let as_remark = place.differing
+            * (2 + estimate(if place.is_labelled() { place.named.label } else { &self.outline[place.line].text }));
         let is_rare = place.differing * RECORDS_PER_REMARK <= count;
         match () {
             () if place.is_needed => Use::Column,
@@ -315,17 +331,20 @@ impl<'a> Planner<'_, 'a> {
         }
     }
 
-    /// A remark has the device's label, and differs from the template in one word.
+    /// A remark is the device's label with a value that differs in one word, or else a short line with no slot.
     fn may_remark(&self, index: usize) -> bool {
         let place = &self.places[index];
         let is_one_word_off = |value: &[u8]| {
-            let (mut usual, mut own) = (template::words(place.usual), template::words(value));
-            let differing =
-                usual.by_ref().zip(own.by_ref()).filter(|(a, b)| place.usual[a.clone()] != value[b.clone()]).count();
+            let pairs = template::words(place.usual).zip(template::words(value));
+            let differing = pairs.filter(|(a, b)| place.usual[a.clone()] != value[b.clone()]).count();
             differing == 1 && template::words(place.usual).count() == template::words(value).count()
         };
         let mut others = self.values_of(index).flatten().filter(|value| !same(value, place.usual)).take(SAMPLE_RECORDS);
-        place.can_remark && !place.field.label.is_empty() && !place.field.in_label && others.all(is_one_word_off)
+        let pattern = &self.outline[place.line];
+        let is_short_line = place.line > 0
+            && pattern.text.len() <= MAX_REMARK_BYTES
+            && self.document.lines[pattern.line].kind == Kind::Text;
+        place.can_remark && (is_short_line || place.is_labelled() && others.all(is_one_word_off))
     }
 
     /// The template for the chosen uses, unless a reader would misread its text.
@@ -386,34 +405,48 @@ impl<'a> Planner<'_, 'a> {
             })
             .collect();
         let has_optional_lines = self.outline.iter().any(|pattern| pattern.is_optional);
-        let (mut fitting, mut unplaced) = (Vec::with_capacity(self.records.len()), Vec::new());
+        let (mut fitting, mut unplaced) = (Vec::with_capacity(self.records.len()), Vec::<usize>::new());
         for record in &self.records {
             let value = |place: usize| self.values[record.first_value + place];
-            let (mut remarks, mut count, mut fits) = (Vec::new(), 0, true);
-            for &index in &varied {
-                let place = &self.places[index];
-                let Some(own) = value(index).filter(|own| !same(own, place.usual)) else { continue };
-                count += 1;
-                fits &= place.role == Use::Remark && count <= MAX_REMARKS;
+            let differing: Vec<usize> = varied
+                .iter()
+                .copied()
+                .filter(|&index| value(index).is_some_and(|own| !same(own, self.places[index].usual)))
+                .collect();
+            let (mut remarks, mut count) = (Vec::new(), 0);
+            let mut fits = differing.iter().all(|&index| self.places[index].role == Use::Remark);
+            for on_line in differing.chunk_by(|&a, &b| self.places[a].line == self.places[b].line) {
                 if !fits {
                     break;
                 }
-                match self.remark(template, place, own) {
-                    Some(remark) => {
-                        remarks.extend_from_slice(cells::REMARK);
-                        cells::write_unless_stopped(&remark, b"", &mut remarks);
-                    }
-                    None => (fits, _) = (false, unplaced.push(index)),
+                let Some(said) = self.remarks(template, record, on_line) else {
+                    unplaced.extend_from_slice(on_line);
+                    fits = false;
+                    break;
+                };
+                count += said.len();
+                fits = count <= MAX_REMARKS;
+                for remark in said {
+                    remarks.extend_from_slice(cells::REMARK);
+                    cells::write_unless_stopped(&remark, b"", &mut remarks);
                 }
             }
             let row_bytes = columns.iter().map(|&place| value(place).map_or(1, |cell| cell.len() + 3)).sum::<usize>()
                 + remarks.len();
+            let longest = || {
+                self.document.lines[record.start..record.own_lines.start]
+                    .iter()
+                    .map(|line| self.document.words(line).len())
+                    .max()
+                    .unwrap_or(0)
+            };
             let has_its_lines = || {
                 let present = template.present_lines(|column| value(columns[column]).is_none());
                 present.iter().enumerate().all(|(line, &is_present)| is_present == self.has_line(record, line))
             };
             fitting.push(
-                (fits && row_bytes <= MAX_LINE_BYTES && (!has_optional_lines || has_its_lines())).then_some(remarks),
+                (fits && row_bytes <= MAX_LINE_BYTES.max(2 * longest()) && (!has_optional_lines || has_its_lines()))
+                    .then_some(remarks),
             );
         }
         if !unplaced.is_empty() && !is_last_round {
@@ -426,13 +459,38 @@ impl<'a> Planner<'_, 'a> {
         (count - self.records.len()) * SAMPLE_RECORDS < count
     }
 
-    /// The words that make a reader put `value` in `place`.
-    fn remark(&self, template: &Template, place: &Place, value: &[u8]) -> Option<Vec<u8>> {
-        let (source, Field { value: own, phrase, .. }) = (&self.outline[place.line].text, place.field);
-        let mut words = Span { start: phrase.start, end: own.start }.of(source).to_vec();
-        push_value(&mut words, value);
-        words.extend_from_slice(Span { start: own.end, end: phrase.end }.of(source));
-        let wanted = Target { line: place.line, range: place.phrase.clone() };
+    /// What says that `record` has its own values in `places`, which are on one line.
+    fn remarks(&self, template: &Template, record: &Record, places: &[usize]) -> Option<Vec<Vec<u8>>> {
+        let line = self.places[places[0]].line;
+        let phrase = |&index: &usize| {
+            let place = Some(&self.places[index]).filter(|place| place.is_labelled())?;
+            let (source, Field { value, phrase, .. }) = (&self.outline[line].text, place.field);
+            let mut words = Span { start: phrase.start, end: value.start }.of(source).to_vec();
+            push_value(&mut words, self.values[record.first_value + index]?);
+            words.extend_from_slice(Span { start: value.end, end: phrase.end }.of(source));
+            self.placed(template, place, words, Target { line, range: place.phrase.clone() })
+        };
+        let whole_line = || {
+            let own =
+                &self.document.lines[record.start + (0..line).filter(|&above| self.has_line(record, above)).count()];
+            let text = Some(own)
+                .filter(|own| own.kind == Kind::Text && !template.has_slot(line))
+                .map(|own| self.document.text(own))?;
+            let target = Target { line, range: 0..template.lines[line].text.len() };
+            self.placed(template, &self.places[places[0]], text.to_vec(), target)
+                .filter(|remark| remark.len() <= MAX_REMARK_BYTES)
+        };
+        let phrases = || places.iter().map(phrase).collect::<Option<Vec<_>>>();
+        // Several differences read better as the line that the device printed.
+        if places.len() > 1 {
+            whole_line().map(|line| vec![line]).or_else(phrases)
+        } else {
+            phrases().or_else(|| Some(vec![whole_line()?]))
+        }
+    }
+
+    /// `words`, with a heading if a reader needs that to find what they replace.
+    fn placed(&self, template: &Template, place: &Place, words: Vec<u8>, wanted: Target) -> Option<Vec<u8>> {
         let lands = |remark: &Vec<u8>| {
             template.target(remark).is_some_and(|(phrase, target)| target == wanted && phrase == words)
         };
@@ -442,12 +500,13 @@ impl<'a> Planner<'_, 'a> {
             .filter(|line| line.depth < depth || line.text.ends_with(b":"))
             .take(2)
             .chain([&template.lines[place.line]]);
-        let placed = headings.filter_map(|heading| {
-            let name = heading.text.split(|byte| b":<,".contains(byte)).next()?.trim_ascii_end();
-            (1..=MAX_NAME_BYTES)
-                .contains(&name.len())
-                .then(|| [&words, template::UNDER.0, name, template::UNDER.1].concat())
-        });
+        let placed =
+            headings.filter(|heading| !heading.text.first().is_some_and(u8::is_ascii_digit)).filter_map(|heading| {
+                let name = heading.text.split(|byte| b":<,".contains(byte)).next()?.trim_ascii_end();
+                (1..=MAX_NAME_BYTES)
+                    .contains(&name.len())
+                    .then(|| [&words, template::UNDER.0, name, template::UNDER.1].concat())
+            });
         // A label that the record has twice is said with its heading, even where the first is meant.
         let is_repeated = *place.named.name != *place.named.label;
         let plain = std::iter::once(words.clone());

@@ -6,25 +6,33 @@
 mod columns;
 mod outline;
 mod pattern;
+mod widen;
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 pub use self::columns::Group;
-use self::pattern::Lines;
+use self::pattern::{Lines, Pattern};
 use super::sheet::Sheet;
-use crate::model::Kind;
+use crate::model::{Kind, Role};
 use crate::tokens::estimate;
 
 /// Fewer records stay as the device printed them.
 const MIN_RECORDS: usize = 3;
-/// The records that fit no template are tried with another, up to this many for one shape.
-const MAX_TEMPLATES: usize = 4;
+/// The records that fit no template are tried with another, up to this many times for one shape.
+const MAX_ATTEMPTS: usize = 8;
+/// Of more records, only some stretches decide between templates.
+const MAX_JUDGING_RECORDS: usize = 96;
+const STRETCH_RECORDS: usize = 12;
 /// A template must save one in this many of its records' tokens.
 const MIN_SAVED_SHARE: usize = 5;
 /// What `[more rows as above]` costs, with a little to keep a lone record as text.
 const RESUMPTION_TOKENS: usize = 10;
+/// A row or two between lines of text are worth the reader's trouble only if they stand for this many lines.
+const MIN_LONE_LINES: usize = 4;
+/// The same for a section of a record, such as `Traffic statistics:`.
+const MIN_SECTION_LINES: usize = 8;
 /// Records that are nested deeper stay text, so that time stays linear.
 const MAX_NESTING: usize = 12;
 
@@ -54,16 +62,19 @@ impl<'a> Groups<'a> {
         let mut own_lines = vec![0; document.lines.len()];
         for _ in 0..MAX_NESTING {
             for mut records in by_shape(sheet, &nodes) {
-                for _ in 0..MAX_TEMPLATES {
+                for _ in 0..MAX_ATTEMPTS {
                     if records.len() < MIN_RECORDS {
                         break;
                     }
-                    let Some((group, runs)) = best_group(&mut lines, &records, groups.groups.len()) else { break };
-                    for record in runs.iter().flat_map(|run| &group.records[run.records.clone()]) {
-                        own_lines[record.start] = record.own_lines.start;
+                    let (best, mut tried) = best_group(&mut lines, &records, groups.groups.len());
+                    if let Some((group, runs)) = best {
+                        tried.clear();
+                        for record in runs.iter().flat_map(|run| &group.records[run.records.clone()]) {
+                            own_lines[record.start] = record.own_lines.start;
+                        }
+                        groups.add(group, runs);
                     }
-                    records.retain(|&record| own_lines[record] == 0);
-                    groups.add(group, runs);
+                    records.retain(|record| own_lines[*record] == 0 && tried.binary_search(record).is_err());
                 }
             }
             let within = |&node: &usize| document.nodes(own_lines[node].max(node + 1)..document.end(node));
@@ -114,20 +125,45 @@ fn by_shape(sheet: &Sheet, nodes: &[usize]) -> Vec<Vec<usize>> {
     lists
 }
 
-/// The template that saves most on `records`, with the runs that pay for their headers.
-fn best_group<'a>(lines: &mut Lines<'a>, records: &[usize], index: usize) -> Option<(Group<'a>, Vec<Run>)> {
-    let mut best: Option<(usize, Group, Vec<Run>)> = None;
-    for outline in outline::candidates(lines, records) {
-        let Some(group) = Group::new(lines, &outline, records) else { continue };
-        let Some((saved, runs)) = paying_runs(&group, index) else { continue };
+/// The template that saves most on `records`, with the runs that pay for their headers. Also the records that
+/// are so like the first template tried that they need no further attempt if there is none.
+fn best_group<'a>(
+    lines: &mut Lines<'a>,
+    records: &[usize],
+    index: usize,
+) -> (Option<(Group<'a>, Vec<Run>)>, Vec<usize>) {
+    let stretches = records.chunks(STRETCH_RECORDS).step_by(records.len().div_ceil(MAX_JUDGING_RECORDS));
+    let judging: Vec<usize> = stretches.flatten().copied().collect();
+    let outlines = outline::candidates(lines, records);
+    let mut best: Option<(usize, &[Pattern], Group, Vec<Run>)> = None;
+    for outline in &outlines {
+        let Some(group) = Group::new(lines, outline, &judging) else { continue };
+        let Some((saved, runs)) = paying_runs(lines.sheet, &group, index) else { continue };
         if best.as_ref().is_none_or(|(most, ..)| saved > *most) {
-            best = Some((saved, group, runs));
+            best = Some((saved, outline, group, runs));
         }
     }
-    best.map(|(_, group, runs)| (group, runs))
+    match best {
+        Some((_, _, group, runs)) if judging.len() == records.len() => return (Some((group, runs)), Vec::new()),
+        Some((_, outline, ..))
+            if let Some(group) = Group::new(lines, outline, records)
+                && let Some((_, runs)) = paying_runs(lines.sheet, &group, index) =>
+        {
+            return (Some((group, runs)), Vec::new());
+        }
+        _ => {}
+    }
+    let Some(outline) = outlines.first() else { return (None, records.to_vec()) };
+    let (document, mut values) = (&lines.sheet.document, Vec::new());
+    let is_tried = |&record: &usize| {
+        values.clear();
+        record + outline.len() <= document.end(record)
+            && outline.iter().zip(record..).all(|(pattern, at)| pattern.read(lines, at, &mut values))
+    };
+    (None, records.iter().copied().filter(is_tried).collect())
 }
 
-fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
+fn paying_runs(sheet: &Sheet, group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let template_tokens: usize =
         group.template.lines.iter().map(|line| estimate(&line.text) + 1 + usize::from(line.depth > 0)).sum();
     let (first_cost, later_cost) = match group.template.lines.len() {
@@ -140,7 +176,12 @@ fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let saved_each = group.text_tokens.checked_sub(group.row_tokens)?;
     let (mut runs, mut start, mut saved, mut count) = (Vec::new(), 0, 0, 0);
     for records in group.records.chunk_by(|above, record| above.own_lines.end == record.start) {
-        let is_enough = group.template.lines.len() > 1 || records.len() >= MIN_RECORDS;
+        let is_record = sheet.document.lines[records[0].start].role != Role::Line || sheet.is_in_tree(records[0].start);
+        let is_enough = match group.template.lines.len() {
+            _ if records.len() >= MIN_RECORDS => true,
+            MIN_SECTION_LINES.. => true,
+            lines => is_record && lines * records.len() >= MIN_LONE_LINES,
+        };
         if is_enough && saved_each * records.len() > later_cost {
             let lines = records[0].start..records[records.len() - 1].own_lines.end;
             runs.push(Run { group: index, records: start..start + records.len(), lines });
@@ -149,5 +190,8 @@ fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
         start += records.len();
     }
     let saved = saved.checked_sub(first_cost)?;
-    (count >= MIN_RECORDS && saved * MIN_SAVED_SHARE >= group.text_tokens * count).then_some((saved, runs))
+    // A heading over a long list is no row: it would save next to nothing of the whole.
+    let all_lines: usize = runs.iter().map(|run| run.lines.len()).sum();
+    (count >= MIN_RECORDS && saved * MIN_SAVED_SHARE >= group.text_tokens * count && saved >= all_lines)
+        .then_some((saved, runs))
 }

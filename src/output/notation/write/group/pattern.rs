@@ -48,7 +48,7 @@ impl<'a> Lines<'a> {
         Some(mix(key, line.depth.into()))
     }
 
-    fn read(&mut self, at: usize, is_first: bool) -> (u64, &[Field]) {
+    pub(super) fn read(&mut self, at: usize, is_first: bool) -> (u64, &[Field]) {
         let read = &mut self.read[at][usize::from(is_first)];
         if read.0 == 0 {
             let text = self.sheet.document.text(&self.sheet.document.lines[at]);
@@ -70,26 +70,31 @@ fn is_fixed(fields: &[Field], is_first: bool) -> bool {
 }
 
 /// The text before each value, and after the last.
-fn literals<'t>(text: &'t [u8], fields: &[Field]) -> impl Iterator<Item = &'t [u8]> {
+pub(super) fn literals<'t>(text: &'t [u8], fields: &[Field]) -> impl Iterator<Item = &'t [u8]> {
     let starts = std::iter::once(0).chain(fields.iter().map(|field| field.value.end as usize));
     let ends = fields.iter().map(|field| field.value.start as usize).chain([text.len()]);
     starts.zip(ends).map(|(start, end)| &text[start..end])
 }
 
+#[derive(Clone)]
 pub struct Pattern<'a> {
     /// The line that it was made from, and that line's record.
     pub line: usize,
     pub record: usize,
+    /// That line's text, and the places in it.
     pub text: Cow<'a, [u8]>,
     pub fields: Vec<Field>,
     /// Some records have no such line.
     pub is_optional: bool,
-    key: Option<u64>,
-    is_fixed: bool,
+    /// The keys of the lines that it is known to stand for.
+    pub keys: Vec<u64>,
+    pub(super) is_fixed: bool,
+    /// Its last place takes the rest of the line, whatever that is.
+    pub(super) is_open_ended: bool,
 }
 
 impl<'a> Pattern<'a> {
-    pub fn new(lines: &mut Lines<'a>, line: usize, record: usize, is_optional: bool) -> Pattern<'a> {
+    pub fn new(lines: &mut Lines<'a>, line: usize, record: usize) -> Pattern<'a> {
         let (document, source) = (&lines.sheet.document, &lines.sheet.document.lines[line]);
         let mut fields = Vec::new();
         match source.kind {
@@ -97,14 +102,23 @@ impl<'a> Pattern<'a> {
             Kind::Row => {
                 for cell in document.cells(source) {
                     let start = fields.last().map_or(0, |last: &Field| last.value.end as usize + 1);
-                    let (label, value) = (Span::default(), Span::new(start..start + cell.len()));
-                    fields.push(Field { label, value, phrase: value, kind: ValueKind::Figure, in_label: false });
+                    fields.push(Field::unlabelled(Span::new(start..start + cell.len()), ValueKind::Figure));
                 }
             }
             _ => {}
         }
-        let (is_fixed, key) = (is_fixed(&fields, line == record), lines.key(line, line == record));
-        Pattern { line, record, text: document.words(source), fields, is_optional, key, is_fixed }
+        let (is_fixed, keys) =
+            (is_fixed(&fields, line == record), lines.key(line, line == record).into_iter().collect());
+        Pattern {
+            line,
+            record,
+            text: document.words(source),
+            fields,
+            is_optional: false,
+            keys,
+            is_fixed,
+            is_open_ended: false,
+        }
     }
 
     /// If line `at` has this pattern, appends its values.
@@ -115,8 +129,11 @@ impl<'a> Pattern<'a> {
         if (line.kind, line.depth, line.aligned) != (own.kind, own.depth, own.aligned) {
             return false;
         }
+        if line.aligned && line.kind == Kind::Text {
+            return document.text(line) == &*self.text;
+        }
         if line.in_table() {
-            let is_like = lines.key(at, false).is_some_and(|key| Some(key) == self.key);
+            let is_like = lines.key(at, false).is_some_and(|key| self.keys.contains(&key));
             values.extend(document.cells(line).filter(|_| is_like && line.kind == Kind::Row).map(Some));
             return is_like;
         }
@@ -128,17 +145,37 @@ impl<'a> Pattern<'a> {
         if self.is_fixed || lines.sheet.is_in_tree(at) != lines.sheet.is_in_tree(self.line) {
             return false;
         }
+        // A pattern with no words of its own would take any line.
+        let is_bare = self.is_open_ended && self.fields[0].value.start == 0 && self.fields.len() == 1;
+        if is_bare && !lines.key(at, self.line == self.record).is_some_and(|key| self.keys.contains(&key)) {
+            return false;
+        }
         let first = values.len();
         if self.read_between_literals(text, values).is_some() {
             return true;
         }
         values.truncate(first);
-        let (_, fields) = lines.read(at, self.line == self.record);
-        let are_same = |(a, b): (&[u8], &[u8])| a.trim_ascii() == b.trim_ascii();
-        let is_like = fields.len() == self.fields.len()
-            && literals(text, fields).zip(literals(&self.text, &self.fields)).all(are_same);
-        values.extend(fields.iter().filter(|_| is_like).map(|field| Some(field.value.of(text))));
-        is_like
+        self.read_by_fields(text, lines.read(at, self.line == self.record).1, values).is_some()
+    }
+
+    fn read_by_fields(&self, text: &'a [u8], fields: &[Field], values: &mut Vec<Cell<'a>>) -> Option<()> {
+        let closed = self.fields.len() - usize::from(self.is_open_ended);
+        let fields = if self.is_open_ended { fields.get(..closed)? } else { fields };
+        let mut pairs = literals(text, fields).zip(literals(&self.text, &self.fields));
+        if fields.len() != closed || !pairs.by_ref().take(closed).all(|(a, b)| a.trim_ascii() == b.trim_ascii()) {
+            return None;
+        }
+        let (rest, literal) = pairs.next()?;
+        let rest = rest.trim_ascii().strip_prefix(literal.trim_ascii())?;
+        let ends_word = rest
+            .first()
+            .is_none_or(|&next| next == b' ' || !literal.trim_ascii().last().is_some_and(u8::is_ascii_alphanumeric));
+        if !ends_word || !self.is_open_ended && !rest.is_empty() {
+            return None;
+        }
+        values.extend(fields.iter().map(|field| Some(field.value.of(text))));
+        values.extend(self.is_open_ended.then_some(Some(rest.trim_ascii())));
+        Some(())
     }
 
     /// The quick way, for a line whose values are plainly like this one's: they have as many words, and digits
@@ -162,7 +199,8 @@ impl<'a> Pattern<'a> {
             let is_like = || {
                 breaks(value) == breaks(usual) && has_digit(value) == has_digit(usual) && value.trim_ascii() == value
             };
-            if !same(value, usual) && (value.is_empty() || !is_like() || value.contains_str(": ")) {
+            let is_free = self.is_open_ended && index + 1 == self.fields.len() && !value.starts_with(b" ");
+            if !same(value, usual) && !is_free && (value.is_empty() || !is_like() || value.contains_str(": ")) {
                 return None;
             }
             values.push(Some(value));
