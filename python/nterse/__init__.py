@@ -1,107 +1,110 @@
 """Shrinks network-device output before an LLM agent or a person reads it, and loses nothing.
 
-All compaction happens in the `nterse` binary. Connections and responses are recognised by their
-attributes, so neither netmiko nor scrapli is imported.
+All the work is done by the `nterse` binary, so each option means what it does on the command line.
 """
 
 import functools
-import inspect
-import json
-import subprocess
 import warnings
 from collections.abc import Mapping, Sequence
 from importlib import metadata
-from typing import Any, Literal, overload
+from typing import Literal, overload
+
+from ._binary import NterseError, as_text, call, decode, encode, flags
+from ._sources import Output, joined, outputs_of
 
 __all__ = ["NterseError", "Profile", "compact"]
 
 Profile = Literal["full", "brief", "updown", "errors"]
-
-
-class NterseError(RuntimeError):
-    """The binary could not be started, or refused its options."""
+# One test or field name, or a list of them.
+Words = str | Sequence[str] | None
 
 
 @overload
 def compact(  # type: ignore[overload-overlap]
-    source: bytes | bytearray, command: str | None = None, platform: str | None = None, profile: Profile = "full"
+    source: bytes | bytearray,
+    command: str | None = None,
+    platform: str | None = None,
+    profile: Profile = "full",
+    *,
+    match: str | None = None,
+    where: Words = None,
+    fields: Words = None,
+    count_by: Words = None,
+    max_tokens: int | None = None,
+    since: str | None = None,
+    redact: bool | None = None,
 ) -> bytes: ...
 @overload
 def compact(
-    source: object, command: str | None = None, platform: str | None = None, profile: Profile = "full"
+    source: object,
+    command: str | None = None,
+    platform: str | None = None,
+    profile: Profile = "full",
+    *,
+    match: str | None = None,
+    where: Words = None,
+    fields: Words = None,
+    count_by: Words = None,
+    max_tokens: int | None = None,
+    since: str | None = None,
+    redact: bool | None = None,
 ) -> str: ...
 def compact(
-    source: Any, command: str | None = None, platform: str | None = None, profile: Profile = "full"
+    source: object,
+    command: str | None = None,
+    platform: str | None = None,
+    profile: Profile = "full",
+    *,
+    match: str | None = None,
+    where: Words = None,
+    fields: Words = None,
+    count_by: Words = None,
+    max_tokens: int | None = None,
+    since: str | None = None,
+    redact: bool | None = None,
 ) -> str | bytes:
     """Returns the compact form of `source`: bytes for bytes, and text for everything else.
 
-    `source` is text, bytes, parsed rows (lists and dicts), a scrapli response, or an open netmiko or
-    scrapli connection, to which `command` is sent. `command` and `platform` are hints, and default to
-    what the source knows. Any `profile` but "full" leaves data out, and says so in the result.
+    `source` is text, bytes, parsed data, a dict of texts by host, a scrapli or Nornir result, or an
+    open netmiko or scrapli connection, to which `command` is sent. `command` and `platform` are hints,
+    and default to what the source knows. The other arguments are the command line's options. Secrets
+    are replaced if `redact` is true, and by default under a lossy profile or `max_tokens`.
     """
-    if isinstance(source, bytes | bytearray):
-        return _run(bytes(source), command, platform, profile)
-    if isinstance(source, str):
-        return _run(source.encode(errors="surrogateescape"), command, platform, profile).decode(
-            errors="surrogateescape"
-        )
-    if send := getattr(source, "send_command", None) or getattr(source, "send_input", None):
-        if inspect.iscoroutinefunction(send):
-            raise TypeError("await the asynchronous connection's response, and pass that to compact()")
-        if not command:
-            raise ValueError("a connection needs a command to send")
-        response: object = send(command)
-        return compact(response, command, platform or getattr(source, "device_type", None), profile)
-    if outputs := _scrapli_outputs(source):
-        if len(outputs) == 1:
-            [(sent, text, its_platform)] = outputs
-            return compact(text, command or sent, platform or its_platform, profile)
-        return "".join(
-            f"{sent}\n" + compact(text, sent, platform or its_platform, profile).removesuffix("\n") + "\n"
-            for sent, text, its_platform in outputs
-        )
-    if isinstance(source, Mapping | list | tuple):
-        rows = json.dumps(source, ensure_ascii=False, separators=(",", ":"), default=_plain)
-        return compact(rows, command, platform, profile)
-    raise TypeError(f"cannot compact {type(source).__name__}: pass text, bytes, rows, a response or a connection")
+    query = {"match": match, "where": where, "fields": fields, "count_by": count_by}
+    options = {"profile": profile, "max_tokens": max_tokens, "since": since, "redact": redact, **query}
+    outputs = outputs_of(source, command)
+    # Results by host keep the host's name, even if there is only one.
+    is_alone = len(outputs) == 1 and not hasattr(source, "failed_hosts")
+    text = as_text(outputs[0].content) if is_alone else joined(outputs, command)
+    printed = _run(text, _hints(outputs, command, platform) | options)
+    return printed if isinstance(source, bytes | bytearray) else decode(printed)
 
 
-def _scrapli_outputs(source: Any) -> list[tuple[str, str, str]]:
-    """The command, output and platform of each exchange in a response; none for any other object."""
-    if hasattr(source, "inputs") and hasattr(source, "results"):
-        return [(sent, text, source.textfsm_platform) for sent, text in zip(source.inputs, source.results, strict=True)]
-    # Before its 2026 rewrite, scrapli gives a Response for one command and a sequence of them for several.
-    responses = source if isinstance(source, Sequence) else [source]
-    if all(hasattr(response, "channel_input") for response in responses):
-        return [(response.channel_input, response.result, response.textfsm_platform) for response in responses]
-    return []
+def _hints(outputs: list[Output], command: str | None, platform: str | None) -> dict[str, object]:
+    """The caller's hints, or else those that all outputs agree on."""
+
+    def shared(values: set[str | None]) -> str | None:
+        return values.pop() if len(values) == 1 else None
+
+    return {
+        "cmd": command or shared({output.command for output in outputs}),
+        "platform": platform or shared({output.platform for output in outputs}),
+    }
 
 
-def _plain(value: object) -> object:
-    """What JSON holds for a value that it has no type for, such as an address or a date."""
-    return dict(value) if isinstance(value, Mapping) else str(value)
-
-
-def _run(data: bytes, command: str | None, platform: str | None, profile: str) -> bytes:
-    options = {"cmd": command, "platform": platform, "profile": profile}
-    arguments = [_binary(), *(f"--{name}={value}" for name, value in options.items() if value)]
-    try:
-        done = subprocess.run(arguments, input=data, capture_output=True, check=False)
-    except OSError as error:
-        raise NterseError(f"cannot start {arguments[0]}: {error.strerror}") from error
-    message = done.stderr.decode(errors="replace").strip()
-    if done.returncode != 0:
-        raise NterseError(message or f"nterse ended with status {done.returncode}")
-    if message:
-        warnings.warn(message, stacklevel=2)
-    return done.stdout
+def _run(text: str, options: Mapping[str, object]) -> bytes:
+    output, warning = call([_binary_path(), *flags(options)], encode(text))
+    if warning:
+        warnings.warn(warning, stacklevel=3)
+    return output
 
 
 @functools.cache
-def _binary() -> str:
+def _binary_path() -> str:
     """The wheel's own binary, which is not on PATH unless its virtualenv is active."""
     try:
         files = metadata.files("nterse") or []
     except metadata.PackageNotFoundError:
         files = []
-    return next((str(file.locate()) for file in files if file.name == "nterse"), "nterse")
+    # The bash completion script is also named nterse.
+    return next((str(file.locate()) for file in files if file.parts[-2:] == ("bin", "nterse")), "nterse")

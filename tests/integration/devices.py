@@ -1,5 +1,6 @@
 """Fake devices on loopback, and the model-written output that they give."""
 
+import re
 import socket
 import threading
 from contextlib import contextmanager, suppress
@@ -23,6 +24,10 @@ STATUS = "Port      Name               Status       Vlan       Duplex  Speed Typ
 )
 
 
+SECRET = "Tr0ub4dor-and-3"
+CONFIG = f"hostname sw1\n!\nusername admin password 0 {SECRET}\nsnmp-server community {SECRET} RO\n!\nend\n"
+
+
 def assert_compact(text):
     """`text` holds STATUS in compact form, once, with every port's name and the fault."""
     assert len(text) < len(STATUS), text
@@ -38,7 +43,7 @@ def fakenos():
         port = probe.getsockname()[1]
     prompts = ["{base_prompt}>", "{base_prompt}#"]
     outputs = {COMMAND: STATUS, "show privilege": "Current privilege level is 15", "show clock": "12:00:00.000 UTC"}
-    outputs |= {"terminal width 512": "", "term width 512": "", "term len 0": ""}
+    outputs |= {"show running-config": CONFIG, "terminal width 512": "", "term width 512": "", "term len 0": ""}
     commands = {name: {"output": output, "help": name, "prompt": prompts} for name, output in outputs.items()}
     nos = {"plugin": "cisco_ios", "configuration": {"commands": commands}}
     host = {"username": USER, "password": PASSWORD, "port": port, "platform": "cisco_ios"}
@@ -46,8 +51,8 @@ def fakenos():
         yield port
 
 
-class PagingSwitch(paramiko.ServerInterface):
-    """What fakenos lacks: `ssh HOST COMMAND`, and a shell that stops at --More--."""
+class SshDevice(paramiko.ServerInterface):
+    """Lets USER in. A subclass's `serve` talks on the channel once the client has said what it wants."""
 
     def __init__(self):
         self.command = None
@@ -69,6 +74,38 @@ class PagingSwitch(paramiko.ServerInterface):
         self.command = command
         self.started.set()
         return True
+
+    def check_channel_subsystem_request(self, channel, name):
+        return self.check_channel_exec_request(channel, name)
+
+
+class NetconfRouter(SshDevice):
+    """Answers each NETCONF 1.0 request with a list of interfaces."""
+
+    END = b"]]>]]>"
+    BASE = 'xmlns="urn:ietf:params:xml:ns:netconf:base:1.0"'
+
+    def serve(self, channel):
+        self.started.wait()
+        capabilities = "<capabilities><capability>urn:ietf:params:netconf:base:1.0</capability></capabilities>"
+        channel.sendall(f"<hello {self.BASE}>{capabilities}<session-id>1</session-id></hello>".encode() + self.END)
+        held = b""
+        while more := channel.recv(4096):
+            *requests, held = (held + more).split(self.END)
+            for request in requests:
+                if found := re.search(rb'message-id="(\d+)"', request):
+                    body = "<ok/>" if b"close-session" in request else self.interfaces()
+                    reply = f'<rpc-reply {self.BASE} message-id="{found[1].decode()}">{body}</rpc-reply>'
+                    channel.sendall(reply.encode() + self.END + b"\n")
+
+    def interfaces(self):
+        states = {f"ge-0/0/{port * 3}": "lower-layer-down" if port == 7 else "up" for port in range(12)}
+        items = [f"<interface><name>{n}</name><oper-status>{s}</oper-status></interface>" for n, s in states.items()]
+        return f"<data><interfaces>{''.join(items)}</interfaces></data>"
+
+
+class PagingSwitch(SshDevice):
+    """What fakenos lacks: `ssh HOST COMMAND`, and a shell that stops at --More--."""
 
     def serve(self, channel):
         self.started.wait()
@@ -96,13 +133,21 @@ class PagingSwitch(paramiko.ServerInterface):
         channel.sendall("sw1#")
 
 
-@contextmanager
 def paging_switch():
-    """Yields the port of a PagingSwitch."""
+    return ssh_server(PagingSwitch)
+
+
+def netconf_server():
+    return ssh_server(NetconfRouter)
+
+
+@contextmanager
+def ssh_server(device):
+    """Yields the port of a server that makes a `device` for each connection."""
     key = paramiko.ECDSAKey.generate()
 
     def session(connection):
-        transport, switch = paramiko.Transport(connection), PagingSwitch()
+        transport, switch = paramiko.Transport(connection), device()
         transport.add_server_key(key)
         with suppress(OSError, EOFError):
             transport.start_server(server=switch)

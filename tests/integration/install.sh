@@ -4,7 +4,7 @@
 # program:Debian package
 programs=(
     less:less expect:expect zsh:zsh fish:fish ssh:openssh-client tmux:tmux groff:groff-base git:git python3:python3
-    redis-server:redis-server
+    man:man-db redis-server:redis-server
 )
 missing=()
 for entry in "${programs[@]}"; do

@@ -10,6 +10,11 @@ SHELL = ROOT / "shell"
 PATIENCE_SECONDS = 60
 
 
+def scripts_of(age):
+    """The bin folder of install.sh's "oldest" or "newest" virtualenv."""
+    return ROOT / f"target/venv-{age}/bin"
+
+
 def run(*command, env=None, status=0, timeout=PATIENCE_SECONDS * 3, **options):
     """Runs a command with `env` added to the environment, and checks its exit status."""
     options.setdefault("input", "")

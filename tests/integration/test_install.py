@@ -3,6 +3,7 @@
 The builds are unoptimised and share a target folder, so that dependencies are compiled once.
 """
 
+import os
 import sys
 import tarfile
 
@@ -23,6 +24,11 @@ def build(*command, cwd=ROOT):
 def assert_works(binary, folder):
     assert_compact(run(binary, input=STATUS, cwd=folder).stdout)
     assert "cisco_ios/interfaces_status" in run(binary, "specs", "list", cwd=folder).stdout
+    path = os.pathsep.join([str(binary.parent), os.defpath])
+    verb = run("bash", "-c", 'eval "$(nterse init bash)"; errors', input=STATUS, cwd=folder, env={"PATH": path})
+    assert "[omitted:" in verb.stdout
+    run(binary, "generate", "ansible", "collections", cwd=folder)
+    assert "subprocess" in next(folder.glob("collections/**/binary.py")).read_text()
 
 
 def test_the_packaged_crate(tmp_path):
@@ -38,7 +44,7 @@ def test_the_packaged_crate(tmp_path):
 
 
 def test_cargo_install_from_git(tmp_path):
-    build("cargo", "install", "--debug", "--locked", "--git", ROOT.as_uri(), "nterse", "--root", tmp_path, cwd=tmp_path)
+    build("cargo", "install", "--debug", "--locked", "--git", ROOT.as_uri(), "--root", tmp_path, cwd=tmp_path)
     assert_works(tmp_path / "bin/nterse", tmp_path)
 
 
@@ -48,6 +54,10 @@ def test_the_wheel(tmp_path):
     scripts = tmp_path / "venv/bin"
     run(scripts / "pip", "install", "--no-index", *tmp_path.glob("*.whl"))
     assert_works(scripts / "nterse", tmp_path)
+    share = tmp_path / "venv/share"
+    assert (share / "man/man1/nterse.1").read_text() == (ROOT / "man/nterse.1").read_text()
+    for script in ("bash-completion/completions/nterse", "zsh/site-functions/_nterse", "fish/*/nterse.fish"):
+        assert "profile" in next(share.glob(script)).read_text()
 
     script = tmp_path / "script.py"
     script.write_text(f"import sys, nterse\nprint(nterse.compact(sys.stdin.read(), {COMMAND!r}).rstrip())\n")

@@ -1,14 +1,21 @@
-"""The Python module, with netmiko and scrapli against fakenos."""
+"""The Python module, with netmiko, scrapli and Nornir against fakenos."""
 
 import ipaddress
+import json
+import math
 import os
-from types import SimpleNamespace
+import re
 
 import netmiko
 import pytest
 import scrapli
-from devices import COMMAND, PASSWORD, STATUS, USER, assert_compact
-from programs import run
+from devices import COMMAND, CONFIG, PASSWORD, SECRET, STATUS, USER, assert_compact, netconf_server
+from nornir.core import Nornir
+from nornir.core.inventory import Host, Hosts, Inventory
+from nornir.core.plugins.connections import ConnectionPluginRegister
+from nornir.plugins.runners import SerialRunner
+from nornir_netmiko import netmiko_send_command
+from programs import ROOT, run, scripts_of
 
 import nterse
 
@@ -66,11 +73,109 @@ def test_scrapli_connection_and_results(fakenos_port):
         assert_compact(nterse.compact(connection, COMMAND))
         assert_compact(nterse.compact(connection.send_input(COMMAND)))
         both = nterse.compact(connection.send_inputs(["show clock", COMMAND]))
-    assert both.startswith(f"show clock\n12:00:00.000 UTC\n{COMMAND}\n")
+    assert f"# show clock\n12:00:00.000 UTC\n127.0.0.1# {COMMAND}\n" in both
     assert_compact(both)
 
 
-def test_responses_of_scrapli_before_2026():
-    response = SimpleNamespace(channel_input=COMMAND, result=STATUS, textfsm_platform="cisco_iosxe")
-    assert_compact(nterse.compact(response))
-    assert nterse.compact([response, response]).count(COMMAND) == 2
+def test_scrapli_netconf_results():
+    with (
+        netconf_server() as port,
+        scrapli.Netconf(
+            "127.0.0.1",
+            port=port,
+            auth_options=scrapli.AuthOptions(username=USER, password=PASSWORD),
+            transport_options=scrapli.TransportBinOptions(ssh_config_path=os.devnull, known_hosts_path=os.devnull),
+        ) as connection,
+    ):
+        text = nterse.compact(connection.get_config())
+    assert text.count("oper-status") == 1
+    assert "lower-layer-down" in text
+
+
+def test_scrapli_before_2026_alone_and_under_nornir(fakenos_port):
+    script = ROOT / "tests/integration/old_scrapli.py"
+    with netconf_server() as netconf_port:
+        arguments = [USER, PASSWORD, str(fakenos_port), str(netconf_port), COMMAND]
+        done = run(scripts_of("oldest") / "python", script, *arguments, env={"PYTHONPATH": str(ROOT / "python")})
+    texts = json.loads(done.stdout)
+    for name in ("connection", "response", "responses", "nornir"):
+        assert_compact(texts[name])
+    assert f"sw1# show clock\n12:00:00.000 UTC\nsw1# {COMMAND}\n" in texts["nornir"]
+    assert texts["netconf"].count("oper-status") == 1
+
+
+@pytest.fixture
+def nornir(fakenos_port):
+    """Two hosts on the fake switch, and one whose platform netmiko does not know, so that its tasks fail."""
+    ConnectionPluginRegister.auto_register()
+    platforms = {"sw1": "cisco_ios", "sw2": "cisco_ios", "sw3": "no_such_os"}
+    login = {"hostname": "127.0.0.1", "port": fakenos_port, "username": USER, "password": PASSWORD}
+    hosts = Hosts({name: Host(name, platform=platform, **login) for name, platform in platforms.items()})
+    with Nornir(Inventory(hosts), runner=SerialRunner()) as nornir:
+        yield nornir
+
+
+def test_nornir_results_of_each_kind(nornir):
+    results = nornir.run(netmiko_send_command, command_string=COMMAND)
+    assert_compact(nterse.compact(results["sw1"][0]))
+    assert_compact(nterse.compact(results["sw1"]))
+    for options in ({"profile": "errors"}, {"where": "status=err-disabled"}, {"max_tokens": 300}):
+        before, *sections = re.split(r"==> sw\d <==", nterse.compact(results, COMMAND, **options))
+        assert not before
+        assert ["printer room" in section for section in sections] == [True, True, False]
+        assert "% Failed: ValueError" in sections[2]
+
+
+def test_nornir_subtasks_and_parsed_results(nornir):
+    def both(task):
+        task.run(netmiko_send_command, name="show clock", command_string="show clock")
+        task.run(netmiko_send_command, name=COMMAND, command_string=COMMAND)
+
+    one = nornir.filter(name="sw1")
+    text = nterse.compact(one.run(both))
+    assert f"sw1# show clock\n12:00:00.000 UTC\nsw1# {COMMAND}\n" in text
+    assert_compact(text)
+
+    text = nterse.compact(nornir.run(netmiko_send_command, command_string=COMMAND, use_textfsm=True))
+    assert all(word in text for word in ("sw1", "sw2", "sw3", "printer room", "ValueError"))
+    assert text.count("vlan_id") <= 2
+
+
+def test_texts_by_host_are_read_as_device_output():
+    text = nterse.compact({"sw1": STATUS, "sw2": STATUS})
+    assert "\\n" not in text
+    assert len(text) < len(STATUS) * 2 * 0.6
+    assert all(word in text for word in ("sw1", "sw2", "printer room"))
+
+
+def test_data_that_json_has_no_type_for():
+    powers = [-math.inf, math.nan, *range(18)]
+    optics = {ipaddress.ip_address("192.0.2.1") + 3 * n: {"lane": n, "rx_power": dbm} for n, dbm in enumerate(powers)}
+    text = nterse.compact(optics)
+    assert text.count("rx_power") == 1
+    assert all(word in text for word in ("-inf", "nan", "192.0.2.58"))
+
+
+def test_queries():
+    text = nterse.compact(STATUS, where=["vlan=11", "status!=connected"], fields=["name", "vlan"])
+    assert "printer room" in text
+    assert "desk-" not in text
+    assert "a-full" not in text
+    assert "desk-7 " not in nterse.compact(STATUS, match="-14 ")
+    assert re.search(r"connected\W47|47\Wconnected", nterse.compact(STATUS, count_by="status"))
+    with pytest.raises(nterse.NterseError, match="Duplex"):
+        nterse.compact(STATUS, where="colour=red")
+
+
+def test_since_gives_what_changed():
+    assert_compact(nterse.compact(STATUS, since="sw1"))
+    text = nterse.compact(STATUS.replace("err-disabled", "notconnect  "), since="sw1")
+    assert "notconnect" in text
+    assert "desk-" not in text
+
+
+def test_redaction_follows_the_command_line():
+    assert SECRET in nterse.compact(CONFIG)
+    assert SECRET not in nterse.compact(CONFIG, redact=True)
+    assert SECRET not in nterse.compact(CONFIG, max_tokens=500)
+    assert SECRET in nterse.compact(CONFIG, max_tokens=500, redact=False)

@@ -35,6 +35,7 @@ const COLLECTION: &[(&str, &str)] = collection![
     "meta/runtime.yml",
     "plugins/callback/nterse.py",
     "plugins/filter/nterse.py",
+    "plugins/plugin_utils/binary.py",
     "plugins/plugin_utils/compact.py",
 ];
 

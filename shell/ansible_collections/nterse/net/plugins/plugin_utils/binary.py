@@ -1,0 +1,1 @@
+../../../../../../python/nterse/_binary.py
