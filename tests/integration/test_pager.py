@@ -90,6 +90,17 @@ def test_run_lets_one_ctrl_c_through_and_the_command_read_the_terminal(terminal,
     assert "interrupts=1" in terminal.wait_for("status=7")
 
 
+@pytest.mark.parametrize(
+    ("less", "has_colour"),
+    [
+        *[(less, True) for less in ("-R", "FRX", "-i -x4 -FR", "-x4R", "-DSk$R", "--RAW-CONTROL-CHARS")],
+        *[(less, False) for less in ("", "-DSkR", "-PsROUTER", "-PsOn Router", "-R -+R")],
+    ],
+)
+def test_lessopen_colours_only_if_less_shows_colours(capture, less, has_colour):
+    assert ("\x1b[" in run(SHELL / "nterse-lessopen", capture, env={"LESS": less}).stdout) == has_colour
+
+
 def test_lessopen_leaves_other_files_alone(tmp_path):
     (tmp_path / "-notes.txt").write_text("name      age\nalice      31\nbob        42\n")
     (tmp_path / "sample.py").write_text(f"SAMPLE = '''\n{STATUS}'''\n")
