@@ -7,12 +7,13 @@ import functools
 import warnings
 from collections.abc import Mapping, Sequence
 from importlib import metadata
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
+from . import _records
 from ._binary import NterseError, as_text, call, decode, encode, flags
 from ._sources import Output, joined, outputs_of
 
-__all__ = ["NterseError", "Profile", "compact"]
+__all__ = ["NterseError", "Profile", "compact", "records"]
 
 Profile = Literal["full", "brief", "updown", "errors"]
 # One test or field name, or a list of them.
@@ -72,12 +73,41 @@ def compact(
     """
     query = {"match": match, "where": where, "fields": fields, "count_by": count_by}
     options = {"profile": profile, "max_tokens": max_tokens, "since": since, "redact": redact, **query}
+    text, hints = _input(source, command, platform)
+    printed = _run(text, hints | options)
+    return printed if isinstance(source, bytes | bytearray) else decode(printed)
+
+
+def records(
+    source: object,
+    command: str | None = None,
+    platform: str | None = None,
+    profile: Profile = "full",
+    *,
+    match: str | None = None,
+    where: Words = None,
+    fields: Words = None,
+    count_by: Words = None,
+    redact: bool | None = None,
+) -> list[dict[str, Any]]:
+    """Returns a dict for each record or row in `source`, keyed by the device's own labels.
+
+    The arguments are those of `compact`. The list is empty if no record matches. Output that has no
+    records at all, such as a refused command, raises `NterseError`.
+    """
+    query = {"match": match, "where": where, "fields": fields, "count_by": count_by}
+    text, hints = _input(source, command, platform)
+    options = {**hints, "profile": profile, "redact": redact, **query}
+    return _records.read(lambda form: decode(_run(text, {**options, "format": form})))
+
+
+def _input(source: object, command: str | None, platform: str | None) -> tuple[str, dict[str, object]]:
+    """What to send to the binary, and the hints for it."""
     outputs = outputs_of(source, command)
     # Results by host keep the host's name, even if there is only one.
     is_alone = len(outputs) == 1 and not hasattr(source, "failed_hosts")
     text = as_text(outputs[0].content) if is_alone else joined(outputs, command)
-    printed = _run(text, _hints(outputs, command, platform) | options)
-    return printed if isinstance(source, bytes | bytearray) else decode(printed)
+    return text, _hints(outputs, command, platform)
 
 
 def _hints(outputs: list[Output], command: str | None, platform: str | None) -> dict[str, object]:

@@ -104,7 +104,7 @@ impl fmt::Display for Profile {
 
 /// The form of the output. All but `Terse` are for programs: they are written even if larger, once
 /// the input has ended, or else the run fails with the reason.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// The compact notation
     #[default]

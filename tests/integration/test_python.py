@@ -167,6 +167,41 @@ def test_queries():
         nterse.compact(STATUS, where="colour=red")
 
 
+def test_records_of_tables_and_blocks():
+    rows = nterse.records(STATUS)
+    assert [row["Port"] for row in rows] == [f"Gi1/0/{port}" for port in range(1, 49)]
+    assert nterse.records(f"sw1#{COMMAND}\n{STATUS}", where="status=err-disabled") == [{"host": "sw1", **rows[36]}]
+    assert nterse.records(STATUS, where="vlan=99") == []
+
+    interfaces = (ROOT / "docs/samples/interfaces.txt").read_bytes()
+    assert [port["CRC"] for port in nterse.records(interfaces)] == ["0", "0", "44", "0", "0", "0", "0", "0"]
+    assert nterse.records(interfaces, where="CRC>0", fields="CRC") == [{"name": "Ethernet1/3", "CRC": "44"}]
+
+
+def test_records_of_parsed_data():
+    rows = [{"port": f"Et{n}", "mtu": 1500 if n else 9216, "text": "spare"} for n in range(4)]
+    assert nterse.records(rows) == rows
+    assert nterse.records(rows, where="mtu>1500") == rows[:1]
+    by_name = {"ports": {row["port"]: {"mtu": row["mtu"], "up": True} for row in rows}}
+    assert [(row["key"], row["mtu"]) for row in nterse.records(by_name)] == [(r["port"], str(r["mtu"])) for r in rows]
+    assert [row["key"] for row in nterse.records(by_name, where="mtu=1500")] == ["Et1", "Et2", "Et3"]
+
+
+@pytest.mark.parametrize("query", [{}, {"where": "vlan=10"}])
+def test_a_refused_command_is_not_an_empty_list(query):
+    with pytest.raises(nterse.NterseError, match="Invalid input"):
+        nterse.records("% Invalid input detected at '^' marker.\n", **query)
+
+
+def test_records_of_many_hosts_name_their_host_and_warn_of_failures(nornir):
+    results = nornir.run(netmiko_send_command, command_string=COMMAND)
+    with pytest.warns(UserWarning, match="Failed: ValueError"):
+        rows = nterse.records(results, where="status=err-disabled")
+    assert [(row["host"], row["Port"]) for row in rows] == [("sw1", "Gi1/0/37"), ("sw2", "Gi1/0/37")]
+    rows = nterse.records({"sw1": STATUS, "sw2": STATUS}, where="status=err-disabled", fields=["host", "vlan"])
+    assert [row["host"] for row in rows] == ["sw1", "sw2"]
+
+
 def test_since_gives_what_changed():
     assert_compact(nterse.compact(STATUS, since="sw1"))
     text = nterse.compact(STATUS.replace("err-disabled", "notconnect  "), since="sw1")
