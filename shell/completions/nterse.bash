@@ -137,7 +137,7 @@ _nterse() {
 
     case "${cmd}" in
         nterse)
-            opts="-c -p -f -h -V --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs init generate help"
+            opts="-c -p -m -i -w -f -h -V --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs init generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -165,6 +165,30 @@ _nterse() {
                     ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
@@ -203,7 +227,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__audit)
-            opts="-c -p -h --cmd --platform --specs --profile --max-tokens --textfsm --show --json --no-hint --help"
+            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --show --json --no-hint --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -231,6 +255,30 @@ _nterse() {
                     ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
@@ -505,7 +553,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__mcp)
-            opts="-c -p -q -H -h --cmd --platform --specs --profile --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
+            opts="-c -p -m -i -w -q -H -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -533,6 +581,30 @@ _nterse() {
                     ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
@@ -571,7 +643,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__page)
-            opts="-c -p -h --cmd --platform --specs --profile --max-tokens --textfsm --color --lessopen --help"
+            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --color --lessopen --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -599,6 +671,30 @@ _nterse() {
                     ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
@@ -621,7 +717,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__run)
-            opts="-c -p -f -h --cmd --platform --specs --profile --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help"
+            opts="-c -p -m -i -w -f -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -649,6 +745,30 @@ _nterse() {
                     ;;
                 --profile)
                     COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-tokens)
@@ -811,7 +931,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__store__subcmd__get)
-            opts="-n -m -i -h --lines --match --ignore-case --store --help"
+            opts="-n -m -i -w -h --lines --match --ignore-case --where --fields --count-by --store --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -830,6 +950,22 @@ _nterse() {
                     return 0
                     ;;
                 -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_nterse_global_optspecs
-    string join \n c/cmd= p/platform= specs= profile= max-tokens= textfsm= save= store= since= f/format= follow stats explain h/help V/version
+    string join \n c/cmd= p/platform= specs= profile= m/match= i/ignore-case w/where= fields= count-by= max-tokens= textfsm= save= store= since= f/format= follow stats explain h/help V/version
 end
 
 function __fish_nterse_needs_command
@@ -31,6 +31,10 @@ complete -c nterse -n "__fish_nterse_needs_command" -l profile -d 'How much to k
 brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
+complete -c nterse -n "__fish_nterse_needs_command" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_needs_command" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_needs_command" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_needs_command" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_needs_command" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
 complete -c nterse -n "__fish_nterse_needs_command" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_needs_command" -l save -d 'Keep the exact input as a snapshot, and end the output with its id; a label needs the =' -r
@@ -41,6 +45,7 @@ csv\t'Rows under one header'
 json\t'JSON on one line'
 toon\t'Token-Oriented Object Notation'
 gcf\t'Graph Compact Format, in its generic profile'"
+complete -c nterse -n "__fish_nterse_needs_command" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_needs_command" -l follow -d 'Write held lines whenever the input stalls, as on a terminal'
 complete -c nterse -n "__fish_nterse_needs_command" -l stats -d 'Print bytes and tokens, before and after, to standard error'
 complete -c nterse -n "__fish_nterse_needs_command" -l explain -d 'Print the family found, what was dropped and what passed through, to standard error'
@@ -64,6 +69,10 @@ complete -c nterse -n "__fish_nterse_using_subcommand run" -l profile -d 'How mu
 brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
+complete -c nterse -n "__fish_nterse_using_subcommand run" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_using_subcommand run" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_using_subcommand run" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_using_subcommand run" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l save -d 'Keep the exact input as a snapshot, and end the output with its id; a label needs the =' -r
@@ -74,6 +83,7 @@ csv\t'Rows under one header'
 json\t'JSON on one line'
 toon\t'Token-Oriented Object Notation'
 gcf\t'Graph Compact Format, in its generic profile'"
+complete -c nterse -n "__fish_nterse_using_subcommand run" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l follow -d 'Write held lines whenever the input stalls, as on a terminal'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l stats -d 'Print bytes and tokens, before and after, to standard error'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l explain -d 'Print the family found, what was dropped and what passed through, to standard error'
@@ -85,11 +95,16 @@ complete -c nterse -n "__fish_nterse_using_subcommand page" -l profile -d 'How m
 brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
+complete -c nterse -n "__fish_nterse_using_subcommand page" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_using_subcommand page" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_using_subcommand page" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_using_subcommand page" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l color -d 'When to colour unhealthy values; auto means on a terminal, unless NO_COLOR is set' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c nterse -n "__fish_nterse_using_subcommand page" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l lessopen -d 'Act as less\'s preprocessor: start no pager, and exit 1 with no output unless FILE is a device capture'
 complete -c nterse -n "__fish_nterse_using_subcommand page" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c nterse -n "__fish_nterse_using_subcommand expand" -l from -d 'The release that wrote the text, if its notation was not today\'s' -r -f -a "0.1\t''"
@@ -101,9 +116,14 @@ complete -c nterse -n "__fish_nterse_using_subcommand audit" -l profile -d 'How 
 brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l show -d 'List the N costliest families [default: 20, or all with --json]' -r
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l json -d 'Write the report as JSON'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l no-hint -d 'Don\'t pass on each capture\'s command and platform as hints'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -114,12 +134,17 @@ complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l profile -d 'How mu
 brief\t'The operational essentials'
 updown\t'The name and state of ports and neighbours'
 errors\t'Only unhealthy records, and a count of the rest'"
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l max-tokens -d 'Write at most N o200k tokens, keeping errors and unhealthy records first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l store -d 'A folder or redis:// URL for snapshots [default: $NTERSE_STORE, or nterse/store in the XDG data folder]' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s H -l header -d 'Send this HTTP header; repeat it for more' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l header-env -d 'Send a header whose value, after any prefix such as Bearer, is that of an environment variable' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l save -d 'Keep the original of each compacted result, and add a tool that fetches it; a label needs the =' -r
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l keep-structured -d 'Leave structuredContent and outputSchema as they are, even where they repeat the text'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s q -l quiet -d 'Don\'t write a line to standard error for each compacted call'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -136,7 +161,10 @@ complete -c nterse -n "__fish_nterse_using_subcommand store; and not __fish_seen
 complete -c nterse -n "__fish_nterse_using_subcommand store; and not __fish_seen_subcommand_from get list rm prune help" -f -a "prune" -d 'Delete old snapshots'
 complete -c nterse -n "__fish_nterse_using_subcommand store; and not __fish_seen_subcommand_from get list rm prune help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s n -l lines -d 'Print only these lines, counted from 1: 7, 7-20, 7- or -20' -r
-complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s m -l match -d 'Print only the whole records and rows in which REGEX matches, with their headers' -r
+complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s m -l match -d 'Keep the records and rows in which REGEX matches, with their headers; in configuration, the matching lines with their parents and children' -r
+complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s w -l where -d 'Keep the records for which TEST holds; repeat it for more, and all must hold. TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). Such as \'CRC>0\', \'state!=up\', \'uptime<1h\', \'prefix contains 192.0.2.7\'. The last line says how many records match' -r
+complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -l fields -d 'Show only each record\'s name and these fields. A field is a column, a label or a JSON key, or a unique part of one, in any letter case. Every record has name, and many have state. An unknown field, such as ?, lists the real ones' -r
+complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -l count-by -d 'Count the records by the values of these fields, largest count first' -r
 complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -l store -d 'A folder or redis:// URL for snapshots [default: $NTERSE_STORE, or nterse/store in the XDG data folder]' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s i -l ignore-case -d 'Let --match ignore letter case'
 complete -c nterse -n "__fish_nterse_using_subcommand store; and __fish_seen_subcommand_from get" -s h -l help -d 'Print help'

@@ -3,7 +3,6 @@
 mod command;
 mod manual;
 mod records;
-mod round_trip;
 mod tables;
 
 use nterse::Options;

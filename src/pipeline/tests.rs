@@ -1,7 +1,7 @@
 //! Generated captures come back word for word, however they are read and whatever the hint.
 
 use fastrand::Rng;
-use nterse::{Compactor, Options};
+use crate::{Compactor, Options};
 
 const WORDS: &[&str] =
     &["up", "down", "full", "auto", "packets", "core", "192.0.2.7", "2001:db8::9", "0", "17", "1500", "Gi0/4"];
@@ -106,7 +106,7 @@ fn any_capture_comes_back_whatever_the_reads_window_and_hint() {
         let (input, mut random) = (capture(seed), Rng::with_seed(seed));
         let command = random.choice(HINTS).filter(|_| random.bool()).map(|&hint| hint.to_owned());
         let options = Options { command, ..Options::default() };
-        nterse::verify(input.as_bytes(), &options).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{input}"));
+        crate::verify(input.as_bytes(), &options).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{input}"));
 
         let window = random.usize(200..3000);
         let compact = streamed(&input, &options, window, usize::MAX);
@@ -116,7 +116,7 @@ fn any_capture_comes_back_whatever_the_reads_window_and_hint() {
         // Text that looks like notation passes through unescaped until something has shrunk, and is then not for `expand`.
         if seed % 3 == 0 {
             let mut plain = Vec::new();
-            nterse::expand(&compact[..], &mut plain).unwrap();
+            crate::expand(&compact[..], &mut plain).unwrap();
             assert_eq!(words(&plain), words(input.as_bytes()), "seed {seed}, window {window}");
         }
     }
@@ -127,10 +127,10 @@ fn any_capture_comes_back_whatever_the_reads_window_and_hint() {
 fn windows_folded_on_threads_keep_their_order() {
     let input: String = (0..400).map(|seed| format!("sw{seed}#show tunnels\n{}", capture(3 * seed))).collect();
     assert!(input.len() > 4 * 256 * 1024);
-    let compact = nterse::compact(input.as_bytes(), &Options::default()).unwrap().text;
+    let compact = crate::compact(input.as_bytes(), &Options::default()).unwrap().text;
     assert!(compact == streamed(&input, &Options::default(), 256 * 1024, 4093));
     let mut plain = Vec::new();
-    nterse::expand(&compact[..], &mut plain).unwrap();
+    crate::expand(&compact[..], &mut plain).unwrap();
     let (found, wanted) = (words(&plain), words(input.as_bytes()));
     found.chunks(40).zip(wanted.chunks(40)).for_each(|(found, wanted)| assert_eq!(found, wanted));
     assert_eq!(found.len(), wanted.len());
