@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::text::Parser;
 use super::textfsm;
 use super::tree::{self, Part, Sequel, Splitter, Tree};
+use crate::input::redact::Redactor;
 use crate::input::{Decoder, Detector, Output, WINDOW_BYTES, Window, Windows};
 use crate::model::{Document, Dropped, Kind, PassedThrough, Role, Syntax, note};
 use crate::options::{Format, Options};
@@ -54,6 +55,8 @@ pub type Emit<'e> = &'e mut dyn FnMut(Piece) -> io::Result<()>;
 
 pub struct Reader {
     decoder: Decoder,
+    /// Before every stage that can give up, so that no piece has a secret, not even in its `raw`.
+    redactor: Redactor,
     splitter: Splitter,
     text: TextReader,
 }
@@ -62,11 +65,17 @@ impl Reader {
     pub fn new(options: &Options, window_bytes: usize) -> Reader {
         let text =
             TextReader::new(options, if options.textfsm.is_some() { textfsm::WINDOW_BYTES } else { window_bytes });
-        Reader { decoder: Decoder::new(window_bytes), splitter: Splitter::default(), text }
+        Reader {
+            decoder: Decoder::new(window_bytes),
+            redactor: Redactor::new(options),
+            splitter: Splitter::default(),
+            text,
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
-        self.decoder.push(bytes, &mut |bytes| self.splitter.push(bytes, &mut |part| self.text.take(part, emit)))
+        let split = &mut |bytes: &[u8]| self.splitter.push(bytes, &mut |part| self.text.take(part, emit));
+        self.decoder.push(bytes, &mut |bytes| self.redactor.push(bytes, split))
     }
 
     /// Ends the input, and emits all that is held.
@@ -87,7 +96,9 @@ impl Reader {
     fn release(&mut self, last: bool, emit: Emit) -> io::Result<()> {
         let sequel = if last { Sequel::Nothing } else { Sequel::Stalled };
         let take = &mut |part: Part| self.text.take(part, emit);
-        self.decoder.flush(last, &mut |bytes| self.splitter.push(bytes, take))?;
+        let split = &mut |bytes: &[u8]| self.splitter.push(bytes, take);
+        self.decoder.flush(last, &mut |bytes| self.redactor.push(bytes, split))?;
+        self.redactor.flush(last, split)?;
         self.splitter.release(sequel, take)?;
         self.text.windows.flush(last, &mut |window| self.text.sections.read(window, sequel, emit))
     }

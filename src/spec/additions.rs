@@ -42,6 +42,9 @@ fn read(file: &walkdir::DirEntry) -> Result<Addition, SpecError> {
         return Err(SpecError { path, line: None, cause });
     };
     let source = load::read_source(file)?;
+    if topic == "secrets" {
+        parse::<super::secrets::SecretRules>(&path, &source)?;
+    }
     Ok(Addition { topic, table: parse(&path, &source)?, path, source })
 }
 

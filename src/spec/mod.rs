@@ -7,6 +7,7 @@ mod load;
 mod pattern;
 pub mod platform;
 mod schema;
+pub mod secrets;
 mod templates;
 
 /// The words in `specs/common/`.
