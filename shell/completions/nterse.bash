@@ -40,6 +40,9 @@ _nterse() {
             nterse,page)
                 cmd="nterse__subcmd__page"
                 ;;
+            nterse,redact)
+                cmd="nterse__subcmd__redact"
+                ;;
             nterse,run)
                 cmd="nterse__subcmd__run"
                 ;;
@@ -72,6 +75,9 @@ _nterse() {
                 ;;
             nterse__subcmd__help,page)
                 cmd="nterse__subcmd__help__subcmd__page"
+                ;;
+            nterse__subcmd__help,redact)
+                cmd="nterse__subcmd__help__subcmd__redact"
                 ;;
             nterse__subcmd__help,run)
                 cmd="nterse__subcmd__help__subcmd__run"
@@ -137,7 +143,7 @@ _nterse() {
 
     case "${cmd}" in
         nterse)
-            opts="-c -p -m -i -w -f -h -V --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand audit mcp diff store specs init generate help"
+            opts="-c -p -m -i -w -f -h -V --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help --version run page expand redact audit mcp diff store specs init generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -227,7 +233,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__audit)
-            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --show --json --no-hint --help"
+            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --show --json --no-hint --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -371,7 +377,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__help)
-            opts="run page expand audit mcp diff store specs init generate help"
+            opts="run page expand redact audit mcp diff store specs init generate help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -496,6 +502,20 @@ _nterse() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        nterse__subcmd__help__subcmd__redact)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         nterse__subcmd__help__subcmd__run)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -553,7 +573,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__mcp)
-            opts="-c -p -m -i -w -q -H -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
+            opts="-c -p -m -i -w -q -H -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -643,7 +663,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__page)
-            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --color --lessopen --help"
+            opts="-c -p -m -i -w -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --color --lessopen --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -716,8 +736,26 @@ _nterse() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        nterse__subcmd__redact)
+            opts="-h --specs --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --specs)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         nterse__subcmd__run)
-            opts="-c -p -m -i -w -f -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help"
+            opts="-c -p -m -i -w -f -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --save --store --since --format --follow --stats --explain --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_nterse_global_optspecs
-    string join \n c/cmd= p/platform= specs= profile= m/match= i/ignore-case w/where= fields= count-by= max-tokens= textfsm= save= store= since= f/format= follow stats explain h/help V/version
+    string join \n c/cmd= p/platform= specs= profile= m/match= i/ignore-case w/where= fields= count-by= redact no-redact max-tokens= textfsm= save= store= since= f/format= follow stats explain h/help V/version
 end
 
 function __fish_nterse_needs_command
@@ -46,6 +46,8 @@ json\t'JSON on one line'
 toon\t'Token-Oriented Object Notation'
 gcf\t'Graph Compact Format, in its generic profile'"
 complete -c nterse -n "__fish_nterse_needs_command" -s i -l ignore-case -d 'Let --match ignore letter case'
+complete -c nterse -n "__fish_nterse_needs_command" -l redact -d 'Replace passwords, keys and SNMP communities with placeholders such as <secret 1>'
+complete -c nterse -n "__fish_nterse_needs_command" -l no-redact -d 'Keep secrets, even where they are replaced by default'
 complete -c nterse -n "__fish_nterse_needs_command" -l follow -d 'Write held lines whenever the input stalls, as on a terminal'
 complete -c nterse -n "__fish_nterse_needs_command" -l stats -d 'Print bytes and tokens, before and after, to standard error'
 complete -c nterse -n "__fish_nterse_needs_command" -l explain -d 'Print the family found, what was dropped and what passed through, to standard error'
@@ -54,6 +56,7 @@ complete -c nterse -n "__fish_nterse_needs_command" -s V -l version -d 'Print ve
 complete -c nterse -n "__fish_nterse_needs_command" -a "run" -d 'Run a command and compact its output, keeping its stdin, stderr, signals and exit status'
 complete -c nterse -n "__fish_nterse_needs_command" -a "page" -d 'Show the compact form in a pager, with columns aligned and unhealthy values coloured'
 complete -c nterse -n "__fish_nterse_needs_command" -a "expand" -d 'Turn compact text back into plain lines'
+complete -c nterse -n "__fish_nterse_needs_command" -a "redact" -d 'Replace secrets with placeholders, and change nothing else'
 complete -c nterse -n "__fish_nterse_needs_command" -a "audit" -d 'Measure exact token savings on captures, and check that each comes back whole'
 complete -c nterse -n "__fish_nterse_needs_command" -a "mcp" -d 'Stand in front of an MCP server and compact its tool results'
 complete -c nterse -n "__fish_nterse_needs_command" -a "diff" -d 'Show what changed between two captures, record by record'
@@ -84,6 +87,8 @@ json\t'JSON on one line'
 toon\t'Token-Oriented Object Notation'
 gcf\t'Graph Compact Format, in its generic profile'"
 complete -c nterse -n "__fish_nterse_using_subcommand run" -s i -l ignore-case -d 'Let --match ignore letter case'
+complete -c nterse -n "__fish_nterse_using_subcommand run" -l redact -d 'Replace passwords, keys and SNMP communities with placeholders such as <secret 1>'
+complete -c nterse -n "__fish_nterse_using_subcommand run" -l no-redact -d 'Keep secrets, even where they are replaced by default'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l follow -d 'Write held lines whenever the input stalls, as on a terminal'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l stats -d 'Print bytes and tokens, before and after, to standard error'
 complete -c nterse -n "__fish_nterse_using_subcommand run" -l explain -d 'Print the family found, what was dropped and what passed through, to standard error'
@@ -105,10 +110,14 @@ complete -c nterse -n "__fish_nterse_using_subcommand page" -l color -d 'When to
 always\t''
 never\t''"
 complete -c nterse -n "__fish_nterse_using_subcommand page" -s i -l ignore-case -d 'Let --match ignore letter case'
+complete -c nterse -n "__fish_nterse_using_subcommand page" -l redact -d 'Replace passwords, keys and SNMP communities with placeholders such as <secret 1>'
+complete -c nterse -n "__fish_nterse_using_subcommand page" -l no-redact -d 'Keep secrets, even where they are replaced by default'
 complete -c nterse -n "__fish_nterse_using_subcommand page" -l lessopen -d 'Act as less\'s preprocessor: start no pager, and exit 1 with no output unless FILE is a device capture'
 complete -c nterse -n "__fish_nterse_using_subcommand page" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c nterse -n "__fish_nterse_using_subcommand expand" -l from -d 'The release that wrote the text, if its notation was not today\'s' -r -f -a "0.1\t''"
 complete -c nterse -n "__fish_nterse_using_subcommand expand" -s h -l help -d 'Print help'
+complete -c nterse -n "__fish_nterse_using_subcommand redact" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
+complete -c nterse -n "__fish_nterse_using_subcommand redact" -s h -l help -d 'Print help'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s c -l cmd -d 'The command that produced the input, abbreviated or not' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s p -l platform -d 'The device\'s platform, such as cisco_nxos, eos or junipernetworks.junos.junos' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l specs -d 'A folder of your own specs, tried before those in $NTERSE_SPECS and ~/.config/nterse/specs' -r -F
@@ -124,6 +133,8 @@ complete -c nterse -n "__fish_nterse_using_subcommand audit" -l max-tokens -d 'W
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l textfsm -d 'Parse with a TextFSM template, or with an ntc-templates folder by --cmd and --platform; drops the rest' -r -F
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l show -d 'List the N costliest families [default: 20, or all with --json]' -r
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s i -l ignore-case -d 'Let --match ignore letter case'
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -l redact -d 'Replace passwords, keys and SNMP communities with placeholders such as <secret 1>'
+complete -c nterse -n "__fish_nterse_using_subcommand audit" -l no-redact -d 'Keep secrets, even where they are replaced by default'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l json -d 'Write the report as JSON'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -l no-hint -d 'Don\'t pass on each capture\'s command and platform as hints'
 complete -c nterse -n "__fish_nterse_using_subcommand audit" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -145,6 +156,8 @@ complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s H -l header -d 'Se
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l header-env -d 'Send a header whose value, after any prefix such as Bearer, is that of an environment variable' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l save -d 'Keep the original of each compacted result, and add a tool that fetches it; a label needs the =' -r
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s i -l ignore-case -d 'Let --match ignore letter case'
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l redact -d 'Replace passwords, keys and SNMP communities with placeholders such as <secret 1>'
+complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l no-redact -d 'Keep secrets, even where they are replaced by default'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -l keep-structured -d 'Leave structuredContent and outputSchema as they are, even where they repeat the text'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s q -l quiet -d 'Don\'t write a line to standard error for each compacted call'
 complete -c nterse -n "__fish_nterse_using_subcommand mcp" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -195,14 +208,15 @@ complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_sub
 complete -c nterse -n "__fish_nterse_using_subcommand specs; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c nterse -n "__fish_nterse_using_subcommand init" -s h -l help -d 'Print help'
 complete -c nterse -n "__fish_nterse_using_subcommand generate" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "run" -d 'Run a command and compact its output, keeping its stdin, stderr, signals and exit status'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "page" -d 'Show the compact form in a pager, with columns aligned and unhealthy values coloured'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "expand" -d 'Turn compact text back into plain lines'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "audit" -d 'Measure exact token savings on captures, and check that each comes back whole'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "mcp" -d 'Stand in front of an MCP server and compact its tool results'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "diff" -d 'Show what changed between two captures, record by record'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "store" -d 'Fetch, list and delete the originals that --save kept'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "specs" -d 'List the command families, or check your own specs'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "init" -d 'Print the shell code that adds tab completion and the verbs terse, brief, updown and errors'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "generate" -d 'Write the man pages, the Ansible collection or a coding agent\'s skill into a folder'
-complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand audit mcp diff store specs init generate help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "run" -d 'Run a command and compact its output, keeping its stdin, stderr, signals and exit status'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "page" -d 'Show the compact form in a pager, with columns aligned and unhealthy values coloured'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "expand" -d 'Turn compact text back into plain lines'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "redact" -d 'Replace secrets with placeholders, and change nothing else'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "audit" -d 'Measure exact token savings on captures, and check that each comes back whole'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "mcp" -d 'Stand in front of an MCP server and compact its tool results'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "diff" -d 'Show what changed between two captures, record by record'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "store" -d 'Fetch, list and delete the originals that --save kept'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "specs" -d 'List the command families, or check your own specs'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "init" -d 'Print the shell code that adds tab completion and the verbs terse, brief, updown and errors'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "generate" -d 'Write the man pages, the Ansible collection or a coding agent\'s skill into a folder'
+complete -c nterse -n "__fish_nterse_using_subcommand help; and not __fish_seen_subcommand_from run page expand redact audit mcp diff store specs init generate help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -57,6 +57,8 @@ enum Command {
     Page(page::Page),
     /// Turn compact text back into plain lines
     Expand(expand::Expand),
+    /// Replace secrets with placeholders, and change nothing else
+    Redact(redact::Redact),
     /// Measure exact token savings on captures, and check that each comes back whole
     Audit(audit::Audit),
     /// Stand in front of an MCP server and compact its tool results
@@ -81,6 +83,7 @@ impl Cli {
             Some(Command::Run(run)) => run.run(),
             Some(Command::Page(page)) => page.run(),
             Some(Command::Expand(expand)) => expand.run(),
+            Some(Command::Redact(redact)) => redact.run(),
             Some(Command::Audit(audit)) => audit.run(),
             #[cfg(feature = "mcp")]
             Some(Command::Mcp(mcp)) => mcp.run(),
