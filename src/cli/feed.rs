@@ -11,8 +11,8 @@ const READ_BYTES: usize = 64 * 1024;
 /// The silence after which a live stream's held lines are written.
 const STALL: Duration = Duration::from_millis(150);
 /// A stream that trickles and never stalls is written this often.
-const LONGEST_HOLD: Duration = Duration::from_secs(2);
-/// A stream that brings this much within `LONGEST_HOLD` fills windows by itself.
+const MAX_HOLD: Duration = Duration::from_secs(2);
+/// A stream that brings this much within `MAX_HOLD` fills windows by itself.
 const BRISK_BYTES: usize = 256 * 1024;
 
 /// Compacts all of `input`. If reading fails, what came before is written first.
@@ -45,7 +45,7 @@ fn follow<W: Write>(compactor: &mut Compactor<W>, input: Box<dyn Read + Send>) -
             bytes += chunk.len();
             if bytes > BRISK_BYTES {
                 (since, bytes) = (Instant::now(), 0);
-            } else if since.elapsed() > LONGEST_HOLD {
+            } else if since.elapsed() > MAX_HOLD {
                 break;
             }
             next = chunks.recv_timeout(STALL);

@@ -9,7 +9,9 @@ use nterse::Options;
 use nterse::store::{Excerpt, Snapshot, Store};
 
 use super::query::QueryFlags;
+use super::redact::RedactFlags;
 use super::save::StoreFlag;
+use super::specs::SpecFlags;
 
 #[derive(clap::Args)]
 #[command(mut_arg("store", |flag| flag.global(true)))]
@@ -59,6 +61,10 @@ struct Get {
     lines: Option<String>,
     #[command(flatten)]
     query: QueryFlags,
+    #[command(flatten)]
+    redact: RedactFlags,
+    #[command(flatten)]
+    specs: SpecFlags,
 }
 
 impl StoreCommand {
@@ -81,18 +87,19 @@ impl StoreCommand {
 
 impl Get {
     fn run(self, store: &Store, out: &mut dyn Write) -> Result<ExitCode> {
-        let options = Options { query: self.query.query()?, ..Options::default() };
-        let excerpt = match &self.lines {
-            Some(range) => Some(Excerpt::lines(range).context("--lines")?),
-            None if options.query.is_empty() => None,
-            None => Some(Excerpt::filtered(&options)?),
+        let (query, redact) = (self.query.query()?, self.redact.choice());
+        let options = Options { query, redact, specs: self.specs.load(), ..Options::default() };
+        let excerpt = match self.lines.as_deref().or(options.redacts().then_some("1-")) {
+            _ if !options.query.is_empty() => Some(Excerpt::filtered(&options)?),
+            Some(range) => Some(Excerpt::lines(range).context("--lines")?.redacted_by(&options)),
+            None => None,
         };
         let snapshot = store.find(&self.name)?;
         let Some(excerpt) = excerpt else {
             io::copy(&mut store.read(&snapshot)?, out)?;
             return Ok(ExitCode::SUCCESS);
         };
-        if store.excerpt(&snapshot, &excerpt, out)? {
+        if store.excerpt(&snapshot, &excerpt, out)? || self.lines.is_none() && options.query.is_empty() {
             return Ok(ExitCode::SUCCESS);
         }
         writeln!(io::stderr(), "nterse: nothing in {} matches", snapshot.id())?;

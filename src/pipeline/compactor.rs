@@ -15,6 +15,9 @@ use crate::select::budget::{Budget, Fitted};
 use crate::select::query::Answerer;
 use crate::tokens::TokenCounter;
 
+/// Past this, the start of an answer is written though one of its fields is still unknown.
+const MAX_HELD_BYTES: usize = 1024 * 1024;
+
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
 /// they were split. Large input is folded on two more threads, which end with it.
 pub struct Compactor<W: Write> {
@@ -28,18 +31,23 @@ pub struct Compactor<W: Write> {
 impl<W: Write> Compactor<W> {
     /// Starts a run that writes to `writer`.
     pub fn new(options: &Options, writer: W) -> Self {
-        Self::with_window(options, writer, WINDOW_BYTES)
+        Self::start(options, writer, WINDOW_BYTES)
     }
 
     /// Starts a run with a window of another size, for tests and fuzzers.
-    #[doc(hidden)]
+    #[cfg(any(test, fuzzing))]
     pub fn with_window(options: &Options, writer: W, window_bytes: usize) -> Self {
+        Self::start(options, writer, window_bytes)
+    }
+
+    fn start(options: &Options, writer: W, window_bytes: usize) -> Self {
         let answerer = options.check().and_then(|()| Answerer::new(&options.query));
         let refusal = answerer.as_ref().err().map(ToString::to_string);
         let output = Output {
             answerer: answerer.ok().flatten(),
             stages: Stages::of(options),
             marker: None,
+            held: Vec::new(),
             profiler: Profiler::new(options),
             budget: Budget::new(options),
             gate: Gate::default(),
@@ -89,6 +97,8 @@ impl<W: Write> Compactor<W> {
         if self.output.formatter.is_none() && self.output.budget.is_none() {
             self.reader.stall(&mut |piece| self.output.write(piece))?;
             self.output.catch_up(true)?;
+            self.output.buffer.clear();
+            self.output.send()?;
         }
         self.output.writer.flush()
     }
@@ -143,6 +153,7 @@ struct Output<W> {
     stages: Stages,
     /// The query's last line, which the budget must not cut.
     marker: Option<Document>,
+    held: Vec<u8>,
     profiler: Profiler,
     budget: Option<Budget>,
     gate: Gate,
@@ -174,11 +185,18 @@ impl<W: Write> Output<W> {
     }
 
     fn deliver(&mut self) -> io::Result<()> {
+        let is_held = self.is_held();
         match &mut self.budget {
             Some(budget) => budget.hold(&self.buffer),
+            None if is_held => self.held.append(&mut self.buffer),
             None => self.send()?,
         }
         Ok(())
+    }
+
+    /// Half of an answer is no use if the query then fails, so it waits until all its fields are known.
+    fn is_held(&self) -> bool {
+        self.held.len() < MAX_HELD_BYTES && self.answerer.as_ref().is_some_and(Answerer::is_in_doubt)
     }
 
     /// Writes what the profile and the query add after the input, and tells whether the query found anything.
@@ -219,7 +237,7 @@ impl<W: Write> Output<W> {
     fn finish(&mut self) -> io::Result<()> {
         self.buffer = match (&mut self.formatter, self.budget.take()) {
             (Some(formatter), _) => formatter.finish()?,
-            (None, None) => return Ok(()),
+            (None, None) => Vec::new(),
             (None, Some(budget)) => {
                 match budget.finish(&|documents| notation::encode(documents.iter().chain(&self.marker))) {
                     Fitted::Whole(text) => text,
@@ -235,6 +253,10 @@ impl<W: Write> Output<W> {
     }
 
     fn send(&mut self) -> io::Result<()> {
+        if !self.held.is_empty() {
+            self.held.append(&mut self.buffer);
+            self.buffer = std::mem::take(&mut self.held);
+        }
         self.report.bytes_out += self.buffer.len() as u64;
         self.tokens.iter_mut().for_each(|counter| counter.push(&self.buffer));
         self.writer.write_all(&self.buffer)
@@ -258,7 +280,7 @@ impl<W: Write> Output<W> {
     }
 
     fn select(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) {
-        if let Some(spec) = &section.spec {
+        for spec in section.embedded.iter().map(|output| &output.spec).chain([&section.spec]).flatten() {
             note(&mut self.report.families, spec.name.clone());
         }
         if self.stages == Stages::ProfileThenQuery {

@@ -4,6 +4,8 @@ mod candidates;
 mod compactor;
 mod gate;
 mod queue;
+#[cfg(test)]
+mod tests;
 pub mod verify;
 
 pub use self::candidates::{Candidate, candidates};

@@ -2,9 +2,11 @@
 
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::ops::RangeInclusive;
 
 use bstr::ByteSlice;
 
+use crate::input::redact::Redactor;
 use crate::input::{Decoder, WINDOW_BYTES};
 use crate::options::{Options, Query};
 use crate::pipeline::Compactor;
@@ -43,13 +45,21 @@ impl Excerpt {
         Ok(Excerpt { lines: None, options: options.clone() })
     }
 
+    /// Replaces secrets if `options` say so, with their placeholders.
+    pub fn redacted_by(mut self, options: &Options) -> Excerpt {
+        self.options.redact = Some(options.redacts());
+        self.options.placeholders = options.placeholders.clone();
+        self.options.specs = options.specs.clone();
+        self
+    }
+
     pub(super) fn write(&self, raw: impl Read, hints: &Options, out: &mut dyn Write) -> io::Result<bool> {
         let mut options = self.options.clone();
         options.command = options.command.or_else(|| hints.command.clone());
         options.platform = options.platform.or_else(|| hints.platform.clone());
         let raw = BufReader::with_capacity(WINDOW_BYTES, raw);
         match self.lines {
-            Some((first, last)) => write_lines(raw, first, last, out),
+            Some((first, last)) => write_lines(raw, first..=last, &options, out),
             None => write_answer(raw, &options, out),
         }
     }
@@ -59,12 +69,18 @@ fn invalid(message: String) -> io::Error {
     io::Error::new(ErrorKind::InvalidInput, message)
 }
 
-/// UTF-16 cannot be cut at a line feed's byte, so it is decoded first.
-fn write_lines(mut raw: impl BufRead, first: u64, last: u64, out: &mut dyn Write) -> io::Result<bool> {
+/// UTF-16 cannot be cut at a line feed's byte, so it is decoded first. A secret may depend on the lines above it, so
+/// redaction starts at the first line too.
+fn write_lines(
+    mut raw: impl BufRead,
+    lines: RangeInclusive<u64>,
+    options: &Options,
+    out: &mut dyn Write,
+) -> io::Result<bool> {
     let (number, mut found) = (Cell::new(1), false);
     let mut write = |text: &[u8]| {
         for part in text.lines_with_terminator() {
-            if (first..=last).contains(&number.get()) {
+            if lines.contains(&number.get()) {
                 out.write_all(part)?;
                 found = true;
             }
@@ -73,14 +89,16 @@ fn write_lines(mut raw: impl BufRead, first: u64, last: u64, out: &mut dyn Write
         Ok(())
     };
     let mut decoder = Decoder::new(WINDOW_BYTES);
-    while number.get() <= last
+    let mut redactor = Redactor::new(options);
+    while number.get() <= *lines.end()
         && let held @ [_, ..] = raw.fill_buf()?
     {
         let length = held.len();
-        decoder.push(held, &mut write)?;
+        decoder.push(held, &mut |text| redactor.push(text, &mut write))?;
         raw.consume(length);
     }
-    decoder.flush(true, &mut write)?;
+    decoder.flush(true, &mut |text| redactor.push(text, &mut write))?;
+    redactor.flush(true, &mut write)?;
     Ok(found)
 }
 

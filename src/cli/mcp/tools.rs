@@ -46,7 +46,7 @@ impl Tools {
     /// The result of a request that is ours to answer.
     pub fn answer(&self, request: &Message) -> Option<Value> {
         let save = self.save.as_ref().filter(|_| fetch::is_called_by(request))?;
-        Some(fetch::call(&save.store, request))
+        Some(fetch::call(&save.store, &self.options, request))
     }
 
     pub fn edit_list(&self, result: &Object, first_page: bool, edits: &mut Edits) {

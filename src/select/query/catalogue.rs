@@ -59,8 +59,8 @@ impl Catalogue {
                     catalogue.add(Source::Own, &field.name, field.value, line.shape);
                 }
             }
-            for field in records.context() {
-                catalogue.add(Source::Context, &field.name, field.value, line.shape);
+            for (name, value) in records.context() {
+                catalogue.add(Source::Context, name, value, line.shape);
             }
         }
         catalogue

@@ -83,10 +83,15 @@ impl Columns {
                 Found::None => {}
             }
         }
-        if self.all.iter().any(|column| column.first_name.is_none()) {
+        if self.has_unknown() {
             self.seen.merge(&catalogue);
         }
         true
+    }
+
+    /// Whether some column has not yet been found in any record.
+    pub fn has_unknown(&self) -> bool {
+        self.all.iter().any(|column| column.first_name.is_none())
     }
 
     /// Fails if a name was ambiguous, unless some other command has a field of just that name, or was never found.

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use regex_automata::meta::Regex;
 
 use super::amount::Amount;
+use super::sieve::Sieve;
 use super::{network, pattern};
 use crate::spec::common::fields::PORT_NAMES;
 
@@ -74,6 +75,16 @@ impl Condition {
             mac: network::mac(text.as_bytes()),
             regex: matches!(operator, Operator::Matches).then(|| pattern::compile(text, true)).transpose()?,
         })
+    }
+
+    /// What a record must hold for the test to pass, where that is quick to see.
+    pub fn sieve(&self) -> Option<Sieve> {
+        let network = self.network.map(|(network, _)| network);
+        match (self.operator, network) {
+            (Operator::Equals, _) if !self.is_negated => Sieve::for_equal(&self.text, network),
+            (Operator::Contains, Some(IpNet::V4(network))) => Some(Sieve::PrefixOf(network.addr().to_bits())),
+            _ => None,
+        }
     }
 
     /// Whether the value of the field `label` passes, before any negation. `None` if it has no place in the order.

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use ipnet::IpNet;
 
+use super::context::{self, Contexts};
 use super::network;
-use crate::input::prompt::host_of;
-use crate::model::{Document, Kind, Role, ValueKind};
+use crate::model::{Document, Kind, ValueKind};
 use crate::parse::names::{Named, Names, Place, is_state_label};
 use crate::parse::records::name_column;
 use crate::spec::common::scopes::NETWORK;
@@ -63,13 +63,13 @@ pub struct Records<'d> {
     names: Names<'d>,
     at: usize,
     own: Vec<Named<'d>>,
-    /// The fields of the headings, and the node whose records they are for.
-    context: (Option<Option<usize>>, Vec<Named<'d>>),
+    contexts: Contexts<'d>,
 }
 
 impl<'d> Records<'d> {
-    pub fn new(document: &'d Document) -> Records<'d> {
-        Records { document, names: Names::new(document), at: 0, own: Vec::new(), context: (None, Vec::new()) }
+    pub fn new(document: &'d Document, earlier: context::Fields) -> Records<'d> {
+        let contexts = Contexts::new(document, earlier);
+        Records { document, names: Names::new(document), at: 0, own: Vec::new(), contexts }
     }
 
     /// Moves to the record at `at`.
@@ -87,35 +87,17 @@ impl<'d> Records<'d> {
         &self.own
     }
 
-    pub fn context(&mut self) -> &[Named<'d>] {
-        let (document, parent) = (self.document, self.document.parent(self.at));
-        if self.context.0.replace(parent) != Some(parent) {
-            let fields = &mut self.context.1;
-            fields.clear();
-            for above in document.ancestors(self.at) {
-                let line = &document.lines[above];
-                match (line.role, line.kind) {
-                    (Role::Host | Role::Command, Kind::Exact) => {
-                        if let Some(host) = host_of(document.text(line)) {
-                            fields.retain(|field| field.label != b"host");
-                            fields.push(Named::new(b"host", host, ValueKind::Name, above, Place::Member));
-                        }
-                    }
-                    (Role::Record, _) => {}
-                    (_, Kind::Member(_)) => {
-                        for member in document.children(above).take_while(|&member| member < self.at) {
-                            if document.lines[member].role != Role::Line {
-                                break;
-                            }
-                            self.names.of_line(member, fields);
-                        }
-                    }
-                    _ => self.names.of_line(above, fields),
-                }
-            }
-            fields.retain(|field| !field.is_text());
-        }
-        &self.context.1
+    pub fn context(&mut self) -> &context::Fields {
+        self.contexts.of(self.at, &mut self.names)
+    }
+
+    /// The context of the last record, for the next window.
+    pub fn into_last_context(mut self) -> context::Fields {
+        let Some(last) = self.document.records().last() else { return Vec::new() };
+        let mut fields = self.contexts.of(last, &mut self.names).clone();
+        let mut seen = foldhash::HashSet::default();
+        fields.retain(|(name, _)| seen.insert(name.clone()));
+        fields
     }
 
     /// The record's name, under its label if it has one.
@@ -130,8 +112,8 @@ impl<'d> Records<'d> {
         match field.source {
             Source::Own => self.own_values(&field.name, values),
             Source::Context => {
-                let found = self.context().iter().find(|other| is_same_name(&other.name, &field.name));
-                values.extend(found.map(Value::of));
+                let found = self.context().iter().find(|(name, _)| is_same_name(name, &field.name)).cloned();
+                values.extend(found.map(|(name, text)| Value { name: name.into(), text: text.into() }));
             }
             Source::Name => values.push(self.named_name().map_or_else(|| self.name(), Value::of)),
             Source::State => values.extend(self.state().map(Value::of)),

@@ -4,12 +4,14 @@ mod amount;
 mod catalogue;
 mod columns;
 mod condition;
+mod context;
 mod counts;
 mod fields;
 mod network;
 mod pattern;
 mod record;
 mod refusals;
+mod sieve;
 mod summary;
 mod table;
 
@@ -17,18 +19,21 @@ use std::io;
 
 use bstr::ByteSlice;
 
+pub use self::amount::Amount;
 use self::columns::{Column, Columns};
 use self::condition::Condition;
 use self::counts::Counts;
-use self::fields::Records;
+use self::fields::{Records, Source, is_same_name, unnumbered};
 use self::pattern::Pattern;
 use self::record::{MAX_COLUMNS, Mask, Record};
+use self::sieve::Sieve;
 use self::summary::{Summary, counted};
 use self::table::Rows;
 use super::{Selection, Shown, marker};
 use crate::model::{Document, Kind, Syntax};
 use crate::options::Query;
 use crate::parse::Section;
+use crate::parse::names::Named;
 
 /// Answers a query as sections stream by.
 pub struct Answerer {
@@ -42,6 +47,8 @@ pub struct Answerer {
     shown: Shown,
     /// The header of the table of fields that the output ends with.
     open_header: Vec<Vec<u8>>,
+    /// The context of the last record, while its command's output goes on.
+    last_context: context::Fields,
     first_refusal: Option<String>,
 }
 
@@ -93,6 +100,7 @@ impl Answerer {
             summary: Summary::default(),
             shown: Shown::default(),
             open_header: Vec::new(),
+            last_context: Vec::new(),
             first_refusal: None,
         }))
     }
@@ -109,6 +117,7 @@ impl Answerer {
         // The parts of a long list and of JSON Lines are one output, whose fields are known by now.
         if !is_continued && document.lines.first().is_some_and(|first| !document.is_tree() || !first.has_cells()) {
             self.columns.forget();
+            self.last_context.clear();
             self.open_header.clear();
         }
         let mut selection = Selection::new(document);
@@ -148,12 +157,17 @@ impl Answerer {
         has_match: &dyn Fn(usize) -> bool,
         selection: &mut Selection,
     ) -> Vec<usize> {
-        let (mut records, mut record, mut table) = (Records::new(document), Record::default(), Rows::default());
+        let mut records = Records::new(document, std::mem::take(&mut self.last_context));
+        let (mut record, mut table) = (Record::default(), Rows::default());
         let (mut matching, mut picked, mut rows) = (Vec::new(), Vec::new(), Vec::new());
         let is_new = self.columns.resolve(&mut records);
         let (columns, tests) = (&mut self.columns.all, self.conditions.len());
         let wanted: Mask = (tests..columns.len()).map(|column| 1 << column).sum();
-        for at in document.records().filter(|&at| has_match(at)) {
+        // The first records are all read, for the sample values that an empty answer shows.
+        let in_record = self.conditions.iter().zip(&*columns).filter(|(_, it)| !is_new && !it.is_from(Source::Context));
+        let sieves: Vec<Sieve> = in_record.filter_map(|(condition, _)| condition.sieve()).collect();
+        let may_match = |&at: &usize| has_match(at) && sieves.iter().all(|sieve| sieve.may_pass(document, at));
+        for at in document.records().filter(may_match) {
             record.read(&mut records, at, columns, self.shows_fields);
             for (index, column) in columns[..tests].iter_mut().enumerate().filter(|_| is_new) {
                 for value in (0..record.parts.len()).flat_map(|part| record.values(part, index)) {
@@ -193,6 +207,9 @@ impl Answerer {
             self.summary.parts += rows.len() as u64;
             matching.extend((!rows.is_empty()).then_some(at));
         }
+        if columns.iter().any(|column| column.is_from(Source::Context)) {
+            self.last_context = records.into_last_context();
+        }
         table.place(document, columns, selection, &mut self.open_header);
         matching
     }
@@ -220,6 +237,21 @@ impl Answerer {
             }
             selection.insert(root, text);
         }
+    }
+
+    /// Whether `--fields` names `field`, or names none. It holds for the last document that was answered.
+    pub fn shows(&self, field: &Named) -> bool {
+        let shown = self.columns.all[self.conditions.len()..].iter().filter_map(|column| column.field.as_ref());
+        let is_it = |shown: &fields::Field| match shown.source {
+            Source::State => field.is_state(),
+            _ => [&field.name, unnumbered(&field.name), field.label].iter().any(|name| is_same_name(name, &shown.name)),
+        };
+        !self.shows_fields || shown.into_iter().any(is_it)
+    }
+
+    /// Whether the query may yet fail on a field that no record has had.
+    pub fn is_in_doubt(&self) -> bool {
+        self.columns.has_unknown()
     }
 
     /// Notes input that was not read into records, such as binary data.
