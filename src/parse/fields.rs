@@ -366,6 +366,10 @@ impl Clauses<'_> {
 
     /// `Gig 0/1`
     fn is_port_apart(&self, at: usize, next: usize) -> bool {
+        // `For 1/0/1` is a port, but `for 306 days` is not.
+        if self.word(at)[0].is_ascii_lowercase() && self.word(at).len() <= 3 && !self.word(next).contains(&b'/') {
+            return false;
+        }
         matches!(self.words[next].class, Class::Figure | Class::Number) && words::PORT_TYPES.contains(self.word(at))
     }
 

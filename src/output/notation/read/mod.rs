@@ -2,13 +2,14 @@
 
 mod rows;
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use self::rows::{Group, Rows, Table};
+use self::rows::{Group, Records, Rows, Table};
 use super::syntax::braces::Braces;
+use super::syntax::markers;
 use super::syntax::template::{self, Template};
-use super::syntax::{cells, markers};
 use crate::model::{Document, Kind};
 use crate::text::indent;
 
@@ -21,6 +22,8 @@ pub struct Decoder {
     held: Vec<(u16, Vec<u8>)>,
     open_brackets: isize,
     remembered: VecDeque<(u16, Rc<Group>)>,
+    /// Rows whose next part is due.
+    unfinished: Option<Records>,
     blank_lines: usize,
     has_met_notation: bool,
 }
@@ -30,11 +33,13 @@ impl Decoder {
     /// Exact lines come back as text, with their leading spaces as depth.
     pub fn push(&mut self, line: &[u8], document: &mut Document) {
         if line.is_empty() {
-            self.release(document);
+            if !self.held.is_empty() {
+                self.release(document);
+            }
             self.blank_lines += 1;
             // One blank line is notation. More are a banner's own, or end every table.
             if self.blank_lines > 1 {
-                self.open.clear();
+                self.finish(document);
                 document.push_text(Kind::Exact, 0, b"");
             }
             return;
@@ -44,10 +49,12 @@ impl Decoder {
         if !self.held.is_empty() && self.go_on_opening(depth, text, document) {
             return;
         }
-        let is_closed = |open: u16| open > depth || open == depth && self.blank_lines > 0;
-        while self.open.pop_if(|(open, _)| is_closed(*open)).is_some() {}
+        self.close(if self.blank_lines > 0 { depth } else { depth.saturating_add(1) });
+        if self.unfinished.is_some() && text != markers::MORE_COLUMNS {
+            self.release(document);
+        }
         let first_new = document.lines.len();
-        match self.open.last() {
+        match self.open.last_mut() {
             Some((open, rows)) if *open == depth => rows.read(depth, text, document),
             _ => self.read_line(depth, text, document),
         }
@@ -55,8 +62,19 @@ impl Decoder {
     }
 
     pub fn finish(&mut self, document: &mut Document) {
+        self.close(0);
         self.release(document);
-        self.open.clear();
+    }
+
+    /// Ends the rows that are at least `depth` deep.
+    fn close(&mut self, depth: u16) {
+        while let Some((_, rows)) = self.open.pop_if(|(open, _)| *open >= depth) {
+            if let Rows::Records(records) = rows
+                && records.is_unfinished()
+            {
+                self.unfinished = Some(records);
+            }
+        }
     }
 
     /// Whether any line so far stood for something other than itself.
@@ -85,7 +103,10 @@ impl Decoder {
         }
         if let Some(escaped) = text.strip_prefix(&[markers::ESCAPE]) {
             document.push_text(Kind::Text, depth, escaped);
-        } else if markers::template_opening(text).or(markers::more_rows(text)).is_some() || markers::opens_table(text) {
+        } else if markers::template_opening(text).or(markers::more_rows(text)).is_some()
+            || markers::opens_table(text)
+            || text == markers::MORE_COLUMNS
+        {
             self.open_brackets = markers::bracket_balance(text);
             self.held.push((depth, text.to_vec()));
             return self.open_one_line_template(document);
@@ -110,8 +131,9 @@ impl Decoder {
         let (depth, opening) = &self.held[0];
         let Some(line) = markers::template_opening(opening).and_then(|rest| rest.strip_prefix(b" ")) else { return };
         let template = line.strip_suffix(b"]").map(|line| Template::new([(*depth, line.to_vec())]));
-        match template.and_then(|template| Group::new(template, None)) {
-            Some(group) => self.start_rows(*depth, Rows::Group(Rc::new(group)), document),
+        match template.and_then(|template| Records::new(Rc::new(Group { template, first_name: OnceCell::new() }), None))
+        {
+            Some(records) => self.start_rows(*depth, Rows::Records(records), document),
             None => self.release(document),
         }
     }
@@ -133,13 +155,23 @@ impl Decoder {
         let rows = match markers::more_rows(first) {
             _ if depth != own_depth => None,
             _ if is_template => self.group(text),
+            _ if first == markers::MORE_COLUMNS => {
+                self.unfinished.take_if(|records| records.go_on(text).is_some()).map(Rows::Records)
+            }
             Some(name) => self.earlier_group(depth, name, text),
             None if let Some(header) = comma_header => Table::under_commas(header, text).map(Rows::Table),
             None => Table::new(self.held.iter().map(|(_, line)| &line[..]), text).map(Rows::Table),
         };
         let is_header = rows.is_some() && comma_header.is_none();
         match rows {
-            Some(rows) => self.start_rows(depth, rows, document),
+            Some(mut rows) => {
+                if let Rows::Records(records) = &mut rows
+                    && records.is_unfinished()
+                {
+                    records.lines.extend(self.held.drain(..).chain([(depth, text.to_vec())]));
+                }
+                self.start_rows(depth, rows, document);
+            }
             None => self.release(document),
         }
         is_header
@@ -152,17 +184,18 @@ impl Decoder {
             let lines: Option<Vec<_>> = Braces::parse(&text).map(|braces| braces.lines().collect());
             lines.unwrap_or(vec![text]).into_iter().map(move |line| (depth, line))
         });
-        let group = Rc::new(Group::new(Template::new(unbraced), Some(header))?);
+        let group = Rc::new(Group { template: Template::new(unbraced), first_name: OnceCell::new() });
+        let records = Records::new(Rc::clone(&group), Some(header))?;
         self.remembered.truncate(markers::MAX_REMEMBERED_TEMPLATES - 1);
-        self.remembered.push_front((self.held[0].0, Rc::clone(&group)));
-        Some(Rows::Group(group))
+        self.remembered.push_front((self.held[0].0, group));
+        Some(Rows::Records(records))
     }
 
     fn earlier_group(&self, depth: u16, name: &[u8], header: &[u8]) -> Option<Rows> {
         let mut groups = self.remembered.iter().filter(|(own, _)| *own == depth).map(|(_, group)| group);
         let group =
             groups.find(|group| name.is_empty() || group.first_name.get().is_some_and(|first| first == name))?;
-        (group.template.names == cells::read_header(header)).then(|| Rows::Group(Rc::clone(group)))
+        Records::new(Rc::clone(group), Some(header)).map(Rows::Records)
     }
 
     fn start_rows(&mut self, depth: u16, rows: Rows, document: &mut Document) {
@@ -176,10 +209,11 @@ impl Decoder {
         (self.blank_lines, self.has_met_notation) = (0, true);
     }
 
-    /// The held lines opened nothing, so they are text.
+    /// The held lines opened nothing, or their rows were cut short, so they are text.
     fn release(&mut self, document: &mut Document) {
         let first_new = document.lines.len();
-        for (depth, text) in self.held.drain(..) {
+        let rows = self.unfinished.take().map(|records| records.lines).unwrap_or_default();
+        for (depth, text) in rows.into_iter().chain(self.held.drain(..)) {
             document.push_text(Kind::Text, depth, &text);
         }
         self.note_gap(first_new, document);

@@ -76,6 +76,7 @@ pub fn needs_quotes(cell: &[u8], column: usize, count: usize, separator: Separat
         || cell.is_empty()
         || marks.space && cell.trim_ascii() != cell
         || column == 0 && cell.last().is_some_and(u8::is_ascii_digit) && range::parse(cell).is_some()
+        || column == 0 && cell.starts_with(b"[rows")
         || column == 1 && (cell == ALL_ZERO || cell == b"all" && separator == Separator::Space)
 }
 

@@ -18,7 +18,9 @@ pub const TEMPLATE_WITH_REMARKS: &[u8] = b"[each row is like this, unless it say
 pub const MORE_ROWS: &[u8] = b"[more rows as above]";
 /// Takes up the template whose first row has the name between these.
 pub const MORE_ROWS_LIKE: (&[u8], &[u8]) = (b"[more rows like ", b" above]");
-/// How many templates back those two can reach.
+/// Comes between the parts of rows that have too many values for one header.
+pub const MORE_COLUMNS: &[u8] = b"[more columns of the same rows]";
+/// How many templates back a line can reach.
 pub const MAX_REMEMBERED_TEMPLATES: usize = 64;
 
 /// Each of these comes before a table's header.
@@ -26,6 +28,8 @@ pub const TABLE: &[u8] = b"[table]";
 pub const TABLE_CONTINUES: &[u8] = b"[table continues]";
 pub const IN_EVERY_ROW: &[u8] = b"[in every row: ";
 pub const IN_MOST_ROWS: &[u8] = b"[unless a row says otherwise: ";
+/// The same for a stretch of rows. It comes again among the rows, with other values.
+pub const ROWS_BELOW: &[u8] = b"[rows below: ";
 /// Around the place that such a value has in the device's table.
 pub const COLUMN: (&str, &str) = (" (column ", ")");
 
@@ -53,7 +57,10 @@ pub fn more_rows(text: &[u8]) -> Option<&[u8]> {
 
 /// The `Name=value (column 3)` items of a bracket line.
 pub fn hoisted(text: &[u8]) -> Option<&[u8]> {
-    text.strip_prefix(IN_EVERY_ROW).or_else(|| text.strip_prefix(IN_MOST_ROWS))?.strip_suffix(b"]")
+    [IN_EVERY_ROW, IN_MOST_ROWS, ROWS_BELOW]
+        .into_iter()
+        .find_map(|opening| text.strip_prefix(opening))?
+        .strip_suffix(b"]")
 }
 
 pub fn opens_table(text: &[u8]) -> bool {
@@ -100,7 +107,11 @@ pub fn comma_header(text: &[u8]) -> Option<&[u8]> {
 pub fn needs_escape(text: &[u8]) -> bool {
     let text = &text[text.iter().take_while(|&&byte| byte == ESCAPE).count()..];
     let is_marker = || {
-        is_note(text) || opens_table(text) || is_from_0_1(text) || template_opening(text).or(more_rows(text)).is_some()
+        is_note(text)
+            || text == MORE_COLUMNS
+            || opens_table(text)
+            || is_from_0_1(text)
+            || template_opening(text).or(more_rows(text)).is_some()
     };
     text.starts_with(b"[") && is_marker()
         || repeats(text).is_some()

@@ -2,30 +2,27 @@
 
 use std::ops::Range;
 
-use super::group::{Groups, Run};
+use super::braces::{Joiner, MAX_BRACES_BYTES};
+use super::group::{Group, Groups, Run};
 use super::page::Page;
 use super::people::Aligned;
 use super::rows::{Row, Rows};
 use super::sheet::Sheet;
+use super::stretches;
 use super::table::{Table, is_row_of};
-use crate::model::{Field, Kind, Line};
-use crate::output::notation::syntax::braces::{self, Braces};
+use crate::model::{Kind, Line};
 use crate::output::notation::syntax::cells::Separator;
 use crate::output::notation::syntax::{markers, range};
-use crate::parse::fields::FieldReader;
-use crate::text::Span;
+use crate::tokens::estimate;
 
 /// A line that comes fewer times is written each time.
 const MIN_REPEATS: usize = 3;
-/// Braces are kept short enough to take in at a glance.
-const MAX_BRACES_BYTES: usize = 200;
 /// The most rows that a range under a template stands for, since each is a whole record.
 const MAX_RANGE_RECORDS: usize = 192;
 
 pub fn write(sheet: &Sheet, page: &mut Page) {
     let groups = Groups::find(sheet);
-    let mut folder =
-        Folder { sheet, groups: &groups, page, stated: Vec::new(), reader: FieldReader::default(), spare: Vec::new() };
+    let mut folder = Folder { sheet, groups: &groups, page, stated: Vec::new(), braces: Joiner::new(sheet) };
     folder.write(0..sheet.document.lines.len(), 0);
 }
 
@@ -35,8 +32,7 @@ struct Folder<'a> {
     page: &'a mut Page,
     /// The templates of several lines that have been written, with their depths and their first rows' names.
     stated: Vec<(usize, u16, &'a [u8])>,
-    reader: FieldReader,
-    spare: Vec<Field>,
+    braces: Joiner<'a>,
 }
 
 impl<'a> Folder<'a> {
@@ -95,7 +91,7 @@ impl<'a> Folder<'a> {
             return at + copies;
         }
         let texts = neighbours.map(|next| (next, document.text(&document.lines[next])));
-        match self.in_braces(texts) {
+        match self.braces.join(texts, true) {
             Some((braced, count)) => {
                 self.page.notation(depth, line.after_gap, &braced);
                 at + count
@@ -105,49 +101,6 @@ impl<'a> Folder<'a> {
                 at + 1
             }
         }
-    }
-
-    /// The first of `lines` as one line with braces, and how many those are. Each comes with its place in the sheet.
-    #[inline]
-    fn in_braces<'t>(&mut self, lines: impl Iterator<Item = (usize, &'t [u8])> + Clone) -> Option<(Vec<u8>, usize)> {
-        let mut opening = lines.clone().map(|(_, text)| text);
-        let [first, second, third] = [opening.next()?, opening.next()?, opening.next()?];
-        let are_alike = |part: fn(&[u8]) -> Option<&[u8]>| part(first) == part(second) && part(first) == part(third);
-        let (starts_alike, ends_alike) =
-            (are_alike(|text| text.get(..2)), are_alike(|text| text.get(text.len().max(2) - 2..)));
-        if !starts_alike && !ends_alike {
-            return None;
-        }
-        let parts: [fn(&Field) -> Span; 2] = [|field| field.label, |field| field.value];
-        parts.into_iter().find_map(|part| {
-            let (mut items, mut around, mut length) = (Vec::new(), None, 0);
-            for (at, text) in lines.clone() {
-                let [field] = self.sheet.fields(at, false, &mut self.reader, &mut self.spare) else { break };
-                let item = part(field).range();
-                // In a tree the label is the path's last key, and the whole path is the item.
-                let item = if self.sheet.is_in_tree(at) && item.start == field.label.start as usize {
-                    0..item.end
-                } else {
-                    item
-                };
-                let (Some(before), Some(after)) = (text.get(..item.start), text.get(item.end..)) else { break };
-                length += item.len() + braces::SEPARATOR.len();
-                let fits = length + before.len() + after.len() <= MAX_BRACES_BYTES && braces::can_hold(text);
-                if field.label.is_empty()
-                    || item.is_empty()
-                    || !fits
-                    || *around.get_or_insert((before, after)) != (before, after)
-                {
-                    break;
-                }
-                items.push(&text[item]);
-            }
-            let (before, after) = around?;
-            let braced = [before, b"{", &items.join(braces::SEPARATOR), b"}", after].concat();
-            let is_ours =
-                !braced.starts_with(b"[") && braced[0] != markers::ESCAPE && markers::repeats(&braced).is_none();
-            (is_ours && Braces::parse(&braced).is_some()).then_some((braced, items.len()))
-        })
     }
 
     fn write_table(&mut self, header: usize, first_row: usize, shift: u16) -> usize {
@@ -182,17 +135,23 @@ impl<'a> Folder<'a> {
             self.page.expect_rows(depth);
         }
         self.write_own_lines(header + 1..first_row, depth, shift);
-        self.write_rows(&table.rows, table.separator, depth, shift);
+        let mut start = 0;
+        for (end, bracket_line) in &table.later_lines {
+            self.write_rows(&table.rows, start..*end, table.separator, depth, shift);
+            self.page.start_row(depth).extend_from_slice(&[&bracket_line[..], b"\n"].concat());
+            start = *end;
+        }
+        self.write_rows(&table.rows, start..table.rows.rows.len(), table.separator, depth, shift);
         let margin = vec![b' '; depth.into()];
         let lead = std::iter::once(markers::TABLE_CONTINUES)
             .chain(below_marker())
             .flat_map(|text| [&margin, text, b"\n"].concat());
-        self.page.open.table = Some((lead.collect(), table.is_plain));
+        self.page.open.table = table.later_lines.is_empty().then(|| (lead.collect(), table.is_plain));
         document.end(header)
     }
 
-    fn write_rows(&mut self, rows: &Rows, separator: Separator, depth: u16, shift: u16) {
-        for row in &rows.rows {
+    fn write_rows(&mut self, rows: &Rows, range: Range<usize>, separator: Separator, depth: u16, shift: u16) {
+        for row in &rows.rows[range] {
             rows.write(row, separator, self.page.start_row(depth));
             self.write_own_lines(row.own_lines.clone(), depth, shift);
         }
@@ -222,25 +181,72 @@ impl<'a> Folder<'a> {
     }
 
     fn write_run(&mut self, run: &'a Run, shift: u16) -> usize {
-        let group = self.groups.group(run);
-        let (depth, first) = (group.depth.saturating_add(shift), &self.sheet.document.lines[run.lines.start]);
-        let mut rows = group.rows(run);
-        let first_name = rows.cells(&rows.rows[0])[0].unwrap_or_default();
-        rows.fold_ranges(MAX_RANGE_RECORDS);
-        match self.resumption(run.group, depth) {
-            Some(marker) => self.page.notation(depth, first.after_gap, &marker),
-            None => self.write_template(run, first, first_name, shift),
-        }
-        if self.page.screen.is_some() {
-            self.write_aligned(&rows, depth, false, 0..0, shift);
+        let (group, first) = (self.groups.group(run), &self.sheet.document.lines[run.lines.start]);
+        let depth = group.depth.saturating_add(shift);
+        let rows_of = |columns: &[usize]| {
+            let mut rows = group.rows(group.records[run.records.clone()].iter(), columns);
+            rows.fold_ranges(MAX_RANGE_RECORDS);
+            rows
+        };
+        let all: Vec<usize> = (0..group.template.names.len()).collect();
+        let parts = if self.page.screen.is_some() { std::slice::from_ref(&all) } else { &group.parts };
+        if group.template.lines.len() == 1 {
+            self.write_one_line_run(group, rows_of(&all), first.after_gap, shift);
             return run.lines.end;
         }
-        if group.template.lines.len() > 1 {
-            self.page.notation(depth, false, &rows.header(group.separator));
+        for (index, part) in parts.iter().enumerate() {
+            let rows = rows_of(part);
+            match self.resumption(run.group, depth) {
+                _ if index > 0 => self.page.notation(depth, false, markers::MORE_COLUMNS),
+                Some(marker) => self.page.notation(depth, first.after_gap, &marker),
+                None => self.write_template(run, first, rows.cells(&rows.rows[0])[0].unwrap_or_default(), shift),
+            }
+            if self.page.screen.is_some() {
+                self.write_aligned(&rows, depth, false, 0..0, shift);
+                break;
+            }
+            let separator = group.separator(&rows);
+            self.page.notation(depth, false, &rows.header(separator));
+            self.page.expect_rows(depth);
+            self.write_rows(&rows, 0..rows.rows.len(), separator, depth, shift);
         }
-        self.page.expect_rows(depth);
-        self.write_rows(&rows, group.separator, depth, shift);
         run.lines.end
+    }
+
+    /// A template on one line is short, so it comes again wherever values that long stretches share have changed.
+    fn write_one_line_run(&mut self, group: &Group, mut rows: Rows, after_gap: bool, shift: u16) {
+        let (template, depth) = (&group.template, group.depth.saturating_add(shift));
+        let opening = if group.has_remarks { markers::TEMPLATE_WITH_REMARKS } else { markers::TEMPLATE };
+        let bracketed = |text: &[u8]| [opening, b" ", text, b"]"].concat();
+        if self.page.screen.is_some() {
+            self.page.notation(depth, after_gap, &bracketed(&template.lines[0].text));
+            return self.write_aligned(&rows, depth, false, 0..0, shift);
+        }
+        let line_tokens = estimate(&bracketed(&template.lines[0].text));
+        let may_go = |column: usize| !group.is_needed[column] && !group.has_remarks;
+        let stretches = stretches::find(&rows, &may_go, line_tokens, &|_| 0);
+        let columns = stretches.as_ref().map_or(&[][..], |stretches| &stretches.columns);
+        let stated = |stretch: &Range<usize>| {
+            let (cells, names) = (rows.cells(&rows.rows[stretch.start]), template.names.iter().enumerate());
+            let value = |(column, name): (usize, &Vec<u8>)| match cells[column].filter(|_| columns.contains(&column)) {
+                Some(value) => (!value.contains(&b'<') && !value.is_empty()).then(|| value.to_vec()),
+                None => Some([b"<", &name[..], b">"].concat()),
+            };
+            let line = bracketed(&template.fill(0, &names.map(value).collect::<Option<Vec<_>>>()?, &[]));
+            (line.len() <= markers::MAX_LINE_BYTES).then_some((stretch.clone(), line))
+        };
+        let lines = match stretches.as_ref().and_then(|stretches| stretches.rows.iter().map(stated).collect()) {
+            Some(lines) => {
+                rows.remove_columns(&(0..rows.names.len()).map(|column| columns.contains(&column)).collect::<Vec<_>>());
+                lines
+            }
+            None => vec![(0..rows.rows.len(), bracketed(&template.lines[0].text))],
+        };
+        for (stretch, line) in lines {
+            self.page.notation(depth, after_gap, &line);
+            self.page.expect_rows(depth);
+            self.write_rows(&rows, stretch, Separator::Space, depth, shift);
+        }
     }
 
     /// The line that takes up `group`'s template again, if a reader can still find that.
@@ -260,9 +266,6 @@ impl<'a> Folder<'a> {
         let group = self.groups.group(run);
         let (depth, lines) = (group.depth.saturating_add(shift), &group.template.lines);
         let opening = if group.has_remarks { markers::TEMPLATE_WITH_REMARKS } else { markers::TEMPLATE };
-        if let [only] = &lines[..] {
-            return self.page.notation(depth, first.after_gap, &[opening, b" ", &only.text, b"]"].concat());
-        }
         self.page.notation(depth, first.after_gap, opening);
         self.stated.push((run.group, depth, first_name));
         let mut at = 0;
@@ -274,7 +277,8 @@ impl<'a> Folder<'a> {
             let texts = (at..lines.len())
                 .take_while(is_beside)
                 .filter_map(|next| Some((group.sources[next]?, &lines[next].text[..])));
-            let (mut text, count) = self.in_braces(texts).unwrap_or_else(|| (line.text.clone(), 1));
+            let (mut text, count) =
+                self.braces.join(texts, !group.has_remarks).unwrap_or_else(|| (line.text.clone(), 1));
             at += count;
             if at == lines.len() {
                 text.push(b']');

@@ -2,12 +2,14 @@
 //!
 //! `sheet` spells each line, `group` finds the records that become rows, and `folder` writes it all on a `page`.
 
+mod braces;
 mod folder;
 mod group;
 mod page;
 mod people;
 mod rows;
 mod sheet;
+mod stretches;
 mod table;
 
 use self::page::{Open, Page};

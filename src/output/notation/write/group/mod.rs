@@ -5,15 +5,19 @@
 
 mod columns;
 mod outline;
+mod parts;
 mod pattern;
+mod plan;
+mod remarks;
+mod slots;
 mod widen;
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
-pub use self::columns::Group;
 use self::pattern::{Lines, Pattern};
+pub use self::plan::Group;
 use super::sheet::Sheet;
 use crate::model::{Kind, Role};
 use crate::tokens::estimate;
@@ -26,13 +30,15 @@ const MAX_ATTEMPTS: usize = 8;
 const MAX_JUDGING_RECORDS: usize = 96;
 const STRETCH_RECORDS: usize = 12;
 /// A template must save one in this many of its records' tokens.
-const MIN_SAVED_SHARE: usize = 5;
+const MIN_SAVED_SHARE: usize = 7;
 /// What `[more rows as above]` costs, with a little to keep a lone record as text.
 const RESUMPTION_TOKENS: usize = 10;
 /// A row or two between lines of text are worth the reader's trouble only if they stand for this many lines.
 const MIN_LONE_LINES: usize = 4;
 /// The same for a section of a record, such as `Traffic statistics:`.
 const MIN_SECTION_LINES: usize = 8;
+/// Rows in several parts come so many at a time, so that a record's parts stay near each other.
+const MAX_RECORDS_IN_PARTS: usize = 64;
 /// Records that are nested deeper stay text, so that time stays linear.
 const MAX_NESTING: usize = 12;
 
@@ -40,7 +46,7 @@ const MAX_NESTING: usize = 12;
 pub struct Run {
     pub group: usize,
     /// Indexes into the group's records.
-    records: Range<usize>,
+    pub records: Range<usize>,
     pub lines: Range<usize>,
 }
 
@@ -166,19 +172,20 @@ fn best_group<'a>(
 fn paying_runs(sheet: &Sheet, group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let template_tokens: usize =
         group.template.lines.iter().map(|line| estimate(&line.text) + 1 + usize::from(line.depth > 0)).sum();
+    let names = group.parts.iter().flatten().map(|&column| estimate(&group.template.names[column]) + 1);
     let (first_cost, later_cost) = match group.template.lines.len() {
         1 => (0, template_tokens + RESUMPTION_TOKENS),
-        _ => (
-            template_tokens,
-            group.template.names.iter().map(|name| estimate(name) + 1).sum::<usize>() + RESUMPTION_TOKENS,
-        ),
+        _ => (template_tokens, names.sum::<usize>() + RESUMPTION_TOKENS * group.parts.len()),
     };
     let saved_each = group.text_tokens.checked_sub(group.row_tokens)?;
     let (mut runs, mut start, mut saved, mut count) = (Vec::new(), 0, 0, 0);
-    for records in group.records.chunk_by(|above, record| above.own_lines.end == record.start) {
+    let most = if group.parts.len() > 1 { MAX_RECORDS_IN_PARTS } else { usize::MAX };
+    let neighbours = group.records.chunk_by(|above, record| above.own_lines.end == record.start);
+    for records in neighbours.flat_map(|records| records.chunks(most)) {
         let is_record = sheet.document.lines[records[0].start].role != Role::Line || sheet.is_in_tree(records[0].start);
         let is_enough = match group.template.lines.len() {
             _ if records.len() >= MIN_RECORDS => true,
+            _ if group.parts.len() > records.len() => false,
             MIN_SECTION_LINES.. => true,
             lines => is_record && lines * records.len() >= MIN_LONE_LINES,
         };
