@@ -43,7 +43,8 @@ def fakenos():
         port = probe.getsockname()[1]
     prompts = ["{base_prompt}>", "{base_prompt}#"]
     outputs = {COMMAND: STATUS, "show privilege": "Current privilege level is 15", "show clock": "12:00:00.000 UTC"}
-    outputs |= {"show running-config": CONFIG, "terminal width 512": "", "term width 512": "", "term len 0": ""}
+    outputs |= {"show version": "Cisco IOS Software, Version 15.2(7)E, RELEASE SOFTWARE", "show running-config": CONFIG}
+    outputs |= {"terminal width 512": "", "term width 512": "", "term len 0": ""}
     commands = {name: {"output": output, "help": name, "prompt": prompts} for name, output in outputs.items()}
     nos = {"plugin": "cisco_ios", "configuration": {"commands": commands}}
     host = {"username": USER, "password": PASSWORD, "port": port, "platform": "cisco_ios"}

@@ -36,8 +36,6 @@ def play(request, ansible, fakenos_port, tmp_path_factory):
         "ansible_password": PASSWORD,
         "ansible_connection": "ansible.netcommon.network_cli",
         "ansible_network_os": "cisco.ios.ios",
-        "ansible_become": True,
-        "ansible_become_method": "enable",
         "ansible_python_interpreter": "{{ ansible_playbook_python }}",
         "filtered": str(filtered),
     }
