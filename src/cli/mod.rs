@@ -29,6 +29,9 @@ const EXAMPLES: &str = "
   ssh sw1 'show interface' | nterse             say the common part once
   nterse run -- ssh sw1 'show int status'       keep ssh's exit status
   nterse --profile errors capture.txt           only what is unhealthy
+  nterse -w 'CRC>0' --fields CRC capture.txt    only the records that pass a test
+  nterse --redact config.txt                    no passwords, keys or communities
+  nterse --since sw1 capture.txt                only what changed since last time
   nterse --max-tokens 1000 show-tech.txt        fit a budget, faults first
   nterse page capture.txt                       aligned and coloured, in a pager
   nterse capture.txt | nterse expand            the device's words again";

@@ -1,12 +1,13 @@
 """A stand-in for a network MCP server. Its one tool answers from the captures in this folder."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 CAPTURES = {
-    "show interface": "interfaces-0900.txt",
+    "show interface": f"interfaces-{os.environ.get('POLLED_AT', '0900')}.txt",
     "show mac address-table": "macs.txt",
     "show running-config": "config.txt",
 }
