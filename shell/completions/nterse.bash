@@ -969,7 +969,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__store__subcmd__get)
-            opts="-n -m -i -w -h --lines --match --ignore-case --where --fields --count-by --store --help"
+            opts="-n -m -i -w -h --lines --match --ignore-case --where --fields --count-by --redact --no-redact --specs --store --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1004,6 +1004,10 @@ _nterse() {
                     return 0
                     ;;
                 --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --specs)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
