@@ -1,3 +1,5 @@
-//! What a document's values mean. Only the features that need it pay for it.
+//! What the model's lines and fields mean: their health, and the kinds of a log's events.
 
+pub mod events;
 pub mod health;
+pub mod terms;

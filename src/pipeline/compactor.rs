@@ -97,6 +97,7 @@ impl<W: Write> Compactor<W> {
         if self.output.formatter.is_none() && self.output.budget.is_none() {
             self.reader.stall(&mut |piece| self.output.write(piece))?;
             self.output.catch_up(true)?;
+            self.output.write_held()?;
             self.output.buffer.clear();
             self.output.send()?;
         }
@@ -201,13 +202,7 @@ impl<W: Write> Output<W> {
 
     /// Writes what the profile and the query add after the input, and tells whether the query found anything.
     fn write_endings(&mut self) -> io::Result<bool> {
-        let mut dropped = Vec::new();
-        if let Some(mut section) = self.profiler.finish(&mut dropped) {
-            if let Some(answerer) = self.answerer.as_mut().filter(|_| self.stages == Stages::ProfileThenQuery) {
-                answerer.apply(&mut section);
-            }
-            self.write_ending(section, dropped, true)?;
-        }
+        self.write_held()?;
         let Some(ending) = self.answerer.as_ref().map(Answerer::finish).transpose()? else { return Ok(true) };
         let dropped = || vec![Dropped::Omitted(ending.omitted.clone())];
         if let Some(counts) = ending.counts {
@@ -220,6 +215,12 @@ impl<W: Write> Output<W> {
             self.write_ending(Section::of(marker), dropped(), false)?;
         }
         Ok(!ending.is_empty)
+    }
+
+    /// Writes the log that the profile was still counting, if any.
+    fn write_held(&mut self) -> io::Result<()> {
+        let mut dropped = Vec::new();
+        self.profiler.finish(&mut dropped).map_or(Ok(()), |section| self.write_ending(section, dropped, true))
     }
 
     /// Writes a section that stands for no input.
@@ -265,8 +266,9 @@ impl<W: Write> Output<W> {
     fn select_and_render(&mut self, mut piece: Piece) {
         match (&mut piece, &mut self.answerer) {
             (Piece::Parsed { sections, dropped, .. }, _) => {
-                for section in sections {
-                    self.select(section, dropped);
+                for mut section in std::mem::take(sections) {
+                    sections.extend(self.select(&mut section, dropped));
+                    sections.push(section);
                 }
             }
             // A live stream's unfinished line may be a prompt that waits for an answer.
@@ -279,19 +281,18 @@ impl<W: Write> Output<W> {
         self.render(piece, self.answerer.is_some());
     }
 
-    fn select(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) {
+    /// Returns what the profile held of earlier sections, which goes before this one.
+    fn select(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) -> Option<Section> {
         for spec in section.embedded.iter().map(|output| &output.spec).chain([&section.spec]).flatten() {
             note(&mut self.report.families, spec.name.clone());
         }
         if self.stages == Stages::ProfileThenQuery {
-            self.profiler.apply(section, dropped);
+            self.profiler.drop_fine_records(section, dropped);
         }
         if let Some(answerer) = &mut self.answerer {
             answerer.apply(section);
         }
-        if self.stages == Stages::QueryThenProfile {
-            self.profiler.apply(section, dropped);
-        }
+        if self.stages == Stages::QueryThenProfile { self.profiler.apply(section, dropped) } else { None }
     }
 
     /// A piece that `is_answer` is written even if its input is smaller.

@@ -1,7 +1,7 @@
 //! Generated captures come back word for word, however they are read and whatever the hint.
 
-use fastrand::Rng;
 use crate::{Compactor, Options};
+use fastrand::Rng;
 
 const WORDS: &[&str] =
     &["up", "down", "full", "auto", "packets", "core", "192.0.2.7", "2001:db8::9", "0", "17", "1500", "Gi0/4"];

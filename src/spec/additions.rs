@@ -42,6 +42,9 @@ fn read(file: &walkdir::DirEntry) -> Result<Addition, SpecError> {
         return Err(SpecError { path, line: None, cause });
     };
     let source = load::read_source(file)?;
+    if topic == "health" {
+        parse::<super::OwnWords>(&path, &source)?;
+    }
     if topic == "secrets" {
         parse::<super::secrets::SecretRules>(&path, &source)?;
     }

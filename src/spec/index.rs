@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::schema::{ANCHOR_WORDS, Spec, anchor};
-use super::{command, pattern, platform};
+use super::{command, pattern};
 
 /// Signatures are sought in this many lines that are not blank...
 const SIGNATURE_LINES: usize = 32;
@@ -67,9 +67,7 @@ impl Index {
             [(text.len() - part.len()) as u32, text.len() as u32]
         };
         for (entry, (spec, source)) in (0..).zip(specs) {
-            let home = spec.name.rsplit_once('/').map(|(folder, _)| folder);
-            let platforms = home.into_iter().chain(spec.also.iter().map(String::as_str)).map(platform::canonical);
-            let platforms = store(&platforms.collect::<Vec<_>>().join(" "));
+            let platforms = store(&spec.platforms().collect::<Vec<_>>().join(" "));
             entries.push(Entry { name: store(&spec.name), platforms, source: store(source) });
             for form in spec.commands.forms() {
                 commands.push(Rule { key: initials(form.split(' ')), form: store(form), entry });

@@ -4,6 +4,7 @@ mod additions;
 mod command;
 mod index;
 mod load;
+mod own_words;
 mod pattern;
 pub mod platform;
 mod schema;
@@ -24,8 +25,9 @@ use serde::Serialize;
 pub use self::additions::Addition;
 use self::index::{Entry, Index, Rule};
 pub use self::load::SpecError;
+pub use self::own_words::OwnWords;
 pub use self::pattern::Patterns;
-pub use self::schema::{Brief, Spec, Strategy};
+pub use self::schema::{Spec, Strategy};
 pub use self::templates::Templates;
 #[cfg(feature = "textfsm")]
 pub use self::templates::read_text;
@@ -45,6 +47,31 @@ pub fn find(specs: &Specs, platform: Option<&str>, command: Option<&str>, body: 
     }
     let built_in = BUILT_IN.spec(built_in_best?.entry())?;
     own.and_then(|own| own.named(&built_in.name)).or(Some(built_in))
+}
+
+impl Spec {
+    /// Whether the spec may drop things from output that starts with `opening`. No hint may speak against it,
+    /// and unless both speak for it, a signature must: `show control connections` abbreviates
+    /// `show controllers *`, yet is another platform's command.
+    pub fn is_surely_for(&self, platform: Option<&str>, command: Option<&str>, opening: &[u8]) -> bool {
+        let is_for_any = !self.name.contains('/') && self.also.is_empty();
+        let platform = platform.map(platform::canonical);
+        let on_platform = platform.map(|wanted| is_for_any || self.platforms().any(|known| known == wanted));
+        let command = command.map(command::normalise);
+        let fit = command
+            .as_deref()
+            .map(command::words)
+            .filter(|typed| !typed.is_empty())
+            .map(|typed| self.commands.forms().filter_map(|form| command::fit(form, &typed)).max());
+        let is_typed_in_full = fit.flatten().is_some_and(|(keywords, in_full)| keywords == in_full);
+        let is_signed = || opening.split(|&byte| byte == b'\n').any(|line| self.signatures.open(line.trim_ascii()));
+        match (on_platform, fit) {
+            (Some(false), _) => false,
+            (_, Some(None)) => self.commands.is_empty(),
+            (Some(true), Some(_)) => true,
+            _ => is_signed() || is_typed_in_full && self.signatures.is_empty(),
+        }
+    }
 }
 
 /// An index, and those of its specs that have been parsed so far.

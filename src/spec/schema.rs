@@ -92,6 +92,14 @@ impl Spec {
         Ok(Spec { name: name.to_owned(), ..spec })
     }
 
+    /// The platforms that it is for, in their canonical spelling.
+    pub fn platforms(&self) -> impl Iterator<Item = String> {
+        let home = self.name.rsplit_once('/').map(|(folder, _)| folder);
+        home.into_iter()
+            .chain(self.also.iter().map(String::as_str))
+            .map(|name| super::platform::canonical(name).to_string())
+    }
+
     /// Reads a spec, and refuses keys that contradict each other or would do nothing.
     pub fn checked(name: &str, source: &str) -> Result<Spec, Mistake> {
         let spec = Spec::parse(name, source)?;

@@ -1,32 +1,40 @@
 //! `--max-tokens`: the whole output if it fits, and otherwise the lines that matter most.
 
-mod context;
-mod outliers;
 mod pool;
+mod rank;
 
 use bstr::ByteSlice;
 
-use self::pool::{Counts, Pool, Rank};
-use crate::model::PassedThrough;
-use crate::model::{Document, Kind};
+use self::pool::{Counts, Pool};
+use super::marker;
+use super::profile::counted;
+use crate::analyze::health::{self, Judge, Severity};
+use crate::model::{Document, Kind, PassedThrough};
 use crate::options::Options;
 use crate::panics;
-use crate::parse::Piece;
+use crate::parse::{Piece, Section};
 use crate::tokens::count_tokens;
 
 /// The memory for candidate lines: this much for each token of the cap, between these bounds.
 /// It is generous because folding can put many lines in few tokens.
 const POOL_BYTES_PER_TOKEN: usize = 256;
-const LEAST_POOL_BYTES: usize = 1024 * 1024;
-const MOST_POOL_BYTES: usize = 16 * 1024 * 1024;
+const MIN_POOL_BYTES: usize = 1024 * 1024;
+const MAX_POOL_BYTES: usize = 16 * 1024 * 1024;
 /// Text cut short may count a few tokens more than the same text continued.
 const SEAM_TOKENS: usize = 64;
-/// How many records that are too large are passed over for smaller ones after them.
-const MOST_SKIPS: usize = 8;
+/// How many candidates that are too large are passed over for smaller ones after them.
+const MAX_SKIPS: usize = 16;
+/// While nothing at all fits, so many more faults are tried.
+const MAX_LONE_FAULTS: usize = 256;
+
+/// Writes documents as text.
+pub type Encode<'e> = &'e dyn Fn(&[Document]) -> Vec<u8>;
 
 pub struct Budget {
     cap: usize,
-    fetch_hint: Option<String>,
+    /// How to get what is omitted.
+    remedy: String,
+    judge: Judge,
     /// The output as it would be with no cap, while it may still fit.
     whole: Option<Vec<u8>>,
     /// The length of `whole` past which it is counted next. No token is shorter than a byte.
@@ -43,19 +51,34 @@ pub enum Fitted {
     Cut(Vec<u8>, String),
 }
 
+/// A linked `document` in at most `cap` tokens. If it must be cut, its lines are chosen by their `severities`,
+/// and a marker gives the `remedy`.
+pub fn fit(document: &Document, severities: &[Option<Severity>], cap: usize, remedy: &str, encode: Encode) -> Vec<u8> {
+    let mut budget = Budget::with_cap(cap, remedy, Judge::default());
+    budget.hold(&encode(std::slice::from_ref(document)));
+    budget.pool.add(document, rank::of_severities(document, severities), false);
+    let (Fitted::Whole(text) | Fitted::Cut(text, _)) = budget.finish(encode);
+    text
+}
+
 impl Budget {
     pub fn new(options: &Options) -> Option<Budget> {
-        let cap = options.max_tokens?.min(usize::MAX / 16);
-        let pool_bytes = cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(LEAST_POOL_BYTES, MOST_POOL_BYTES);
-        Some(Budget {
+        let remedy = options.fetch_hint.as_deref().unwrap_or("rerun without --max-tokens");
+        Some(Budget::with_cap(options.max_tokens?, remedy, Judge::new(&options.specs)))
+    }
+
+    fn with_cap(cap: usize, remedy: &str, judge: Judge) -> Budget {
+        let cap = cap.min(usize::MAX / 16);
+        Budget {
             cap,
-            fetch_hint: options.fetch_hint.clone(),
+            remedy: remedy.to_owned(),
+            judge,
             whole: Some(Vec::new()),
             next_count: cap,
-            pool: Pool::new(pool_bytes, longest_line(cap)),
+            pool: Pool::new(cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(MIN_POOL_BYTES, MAX_POOL_BYTES)),
             unparsed: Vec::new(),
             binary_bytes: 0,
-        })
+        }
     }
 
     /// Whether the uncapped output is still wanted.
@@ -78,78 +101,124 @@ impl Budget {
     pub fn consider(&mut self, piece: &Piece) {
         match piece {
             Piece::Parsed { sections, .. } => {
-                sections.iter().for_each(|section| self.pool.add(&section.document, section.continued))
+                for section in sections {
+                    self.consider_section(section);
+                }
             }
             Piece::Opaque(bytes, PassedThrough::Binary) => self.binary_bytes += bytes.len(),
             Piece::Opaque(text, _) => self.consider_unparsed(text),
         }
     }
 
+    fn consider_section(&mut self, Section { document, spec, continued, .. }: &Section) {
+        let judgement = self.judge.document(document, spec.as_deref());
+        self.pool.add(document, rank::of_judgement(document, &judgement), *continued);
+    }
+
+    /// Text that was not parsed is judged line by line.
     fn consider_unparsed(&mut self, text: &[u8]) {
-        let mut document = Document::default();
+        let (mut document, mut severities) = (Document::default(), Vec::new());
         for part in text.lines_with_terminator() {
             let room = longest_line(self.cap) + 1 - self.unparsed.len();
             let words = part.trim_end_with(|c| c == '\r' || c == '\n');
             self.unparsed.extend_from_slice(&words[..words.len().min(room)]);
             if part.ends_with(b"\n") && !self.unparsed.is_empty() {
-                document.push_text(Kind::Exact, 0, &std::mem::take(&mut self.unparsed));
+                let line = std::mem::take(&mut self.unparsed);
+                // A line that was cut short is never shown as if it were whole.
+                if line.len() > longest_line(self.cap) {
+                    self.pool.seen.lines += 1;
+                    continue;
+                }
+                severities.push(health::in_text(&line).iter().map(|finding| finding.severity).max());
+                document.push_text(Kind::Exact, 0, &line);
             }
         }
-        self.pool.add(&document, true);
+        document.link();
+        self.pool.add(&document, rank::of_severities(&document, &severities), true);
     }
 
     /// The most that fits.
-    pub fn finish(mut self, encode: &dyn Fn(&[Document]) -> Vec<u8>) -> Fitted {
+    pub fn finish(mut self, encode: Encode) -> Fitted {
         if let Some(whole) = self.whole.take().filter(|whole| fits(whole, self.cap)) {
             return Fitted::Whole(whole);
         }
         self.consider_unparsed(b"\n");
-        let attempt = |ranks: &[Rank], with_hint: bool| {
-            let (mut documents, shown) = panics::contain(|| self.pool.select(ranks))?;
-            let omitted = self.omitted(shown);
-            let hint = self.fetch_hint.as_deref().unwrap_or("rerun without --max-tokens");
-            let marker =
-                if with_hint { format!("[omitted: {omitted}; {hint}]") } else { format!("[omitted: {omitted}]") };
-            documents.push_mut(Document::default()).push_text(Kind::Note, 0, marker.as_bytes());
-            let text = panics::contain(|| encode(&documents))?;
-            fits(&text, self.cap).then_some((text, omitted))
-        };
-        let Some(mut best) = attempt(&[], true) else {
-            let omitted = self.omitted(Counts::default());
-            let bare = || b"[omitted]\n".to_vec();
-            let text = attempt(&[], false).map_or_else(bare, |(text, _)| text);
-            return Fitted::Cut(if fits(&text, self.cap) { text } else { Vec::new() }, omitted);
-        };
-        let mut ranks = self.pool.ranks();
-        let mut taken = 0;
-        for _ in 0..MOST_SKIPS {
-            taken = longest(taken, ranks.len(), |count| attempt(&ranks[..count], true).map(|fit| best = fit).is_some());
-            if taken == ranks.len() || !fits(&best.0, self.cap - self.cap / 4) {
+        let mut order = self.pool.order();
+        let faults: Vec<usize> = order.iter().copied().filter(|&it| self.pool.is_fault(it)).collect();
+        let (mut best, mut taken) = (None, 0);
+        for _ in 0..MAX_SKIPS {
+            let mut attempt = |count| self.attempt(&order[..count], Marker::Full, encode).map(|fit| best = Some(fit));
+            taken = longest(taken, order.len(), |count| attempt(count).is_some());
+            let is_nearly_full = best.as_ref().is_some_and(|(text, _)| !fits(text, self.cap - self.cap / 8));
+            if taken == order.len() || is_nearly_full {
                 break;
             }
-            ranks.remove(taken);
+            order.remove(taken);
         }
-        Fitted::Cut(best.0, best.1)
+        // A fault under a short marker says more than anything else under a long one.
+        if !order[..taken].iter().any(|&it| self.pool.is_fault(it)) {
+            let lone = |form| faults.iter().take(MAX_LONE_FAULTS).find_map(|&it| self.attempt(&[it], form, encode));
+            best = MARKERS.into_iter().find_map(lone).or(best);
+        }
+        let best = best.or_else(|| MARKERS.into_iter().find_map(|form| self.attempt(&[], form, encode)));
+        let (text, omitted) = best.unwrap_or_else(|| (Vec::new(), self.omitted(Counts::default())));
+        Fitted::Cut(text, omitted)
+    }
+
+    /// The text of the `chosen` candidates and what it omits, if it fits.
+    fn attempt(&self, chosen: &[usize], form: Marker, encode: Encode) -> Option<(Vec<u8>, String)> {
+        let (mut documents, shown) = panics::contain(|| self.pool.select(chosen))?;
+        let omitted = self.omitted(shown);
+        let note = match form {
+            Marker::Full => marker(&omitted, &self.remedy),
+            Marker::NoRemedy => format!("[omitted: {omitted}]"),
+            Marker::Bare => "[omitted]".to_owned(),
+        };
+        let last = documents.push_mut(Document::default());
+        last.push_text(Kind::Note, 0, note.as_bytes());
+        last.link();
+        let text = panics::contain(|| encode(&documents))?;
+        fits(&text, self.cap).then_some((text, omitted))
     }
 
     fn omitted(&self, shown: Counts) -> String {
         let seen = self.pool.seen;
-        let (records, faults) = (seen.records - shown.records, seen.faults - shown.faults);
-        let lines = if faults == 1 { "line" } else { "lines" };
-        let parts = [
-            (records > 0).then(|| format!("{records} of {} records", seen.records)),
-            (shown.partial > 0)
-                .then(|| format!("parts of {}{}", shown.partial, if records > 0 { " more" } else { " records" })),
-            (faults > 0).then(|| format!("{faults} unhealthy {lines} among them")),
-            (self.binary_bytes > 0).then(|| format!("{} bytes of binary data", self.binary_bytes)),
-        ];
-        let parts: Vec<_> = parts.into_iter().flatten().collect();
-        if parts.is_empty() { format!("{} lines", seen.lines - shown.lines) } else { parts.join(", ") }
+        let (records, mut parts) = (seen.records - shown.records, Vec::new());
+        if records > 0 {
+            parts.push(format!("{records} of {}", counted(seen.records, "record")));
+        }
+        match shown.partial {
+            0 => {}
+            partial if records > 0 => parts.push(format!("parts of {partial} more")),
+            partial => parts.push(format!("parts of {}", counted(partial, "record"))),
+        }
+        if self.binary_bytes > 0 {
+            parts.push(format!("{} bytes of binary data", self.binary_bytes));
+        }
+        if parts.is_empty() {
+            parts.push(counted(seen.lines.saturating_sub(shown.lines), "line"));
+        }
+        match seen.faults - shown.faults {
+            0 if self.binary_bytes > 0 => {}
+            0 => parts.push("no fault found in them".to_owned()),
+            faults => parts.push(format!("{} among them", counted(faults, "fault"))),
+        }
+        parts.join(", ")
     }
 }
 
+#[derive(Clone, Copy)]
+enum Marker {
+    Full,
+    NoRemedy,
+    Bare,
+}
+
+/// From the longest to the shortest.
+const MARKERS: [Marker; 3] = [Marker::Full, Marker::NoRemedy, Marker::Bare];
+
 fn longest_line(cap: usize) -> usize {
-    (3 * cap).clamp(256, MOST_POOL_BYTES)
+    (8 * cap).clamp(256, MAX_POOL_BYTES)
 }
 
 /// Counts no more of `text` than it must.

@@ -1,150 +1,100 @@
-//! `brief`: drops what the spec lists, unless a diagnosis could need it.
+//! What `brief` can do without, field by field.
 
-use std::ops::Range;
-
-use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use super::fields::{Fields, LONGEST_LINE, is_direction};
-use super::plan::{Fate, Plan, Step, last_name};
-use crate::analyze::health::{self, Column};
-use crate::model::Kind;
-use crate::spec::Brief;
+use super::omitted::Cut;
+use crate::analyze::health::{Judged, Meaning, Reading, is_zero, number};
+use crate::analyze::terms::{has_term, is_pair, with_previous};
+use crate::model::ValueKind;
+use crate::spec::common::brief as words;
+use crate::text::class::Class;
+use crate::text::{WordSet, has_digit, scan};
 
-pub fn apply(plan: &mut Plan, brief: &Brief) {
-    // Most lines recur from record to record, and fare the same each time.
-    let mut first_seen = HashMap::default();
-    for at in 0..plan.steps.len() {
-        if plan.is_text(at) && plan.text(at).len() <= LONGEST_LINE && !plan.opens_item(at) {
-            let has_children = plan.document.lines.get(at + 1).is_some_and(|next| next.depth > plan.line(at).depth);
-            let setting = (has_children, plan.starts_record(at), plan.line(at).aligned);
-            match *first_seen.entry((plan.text(at), setting)).or_insert(at) {
-                first if first < at => {
-                    plan.steps[at] = Step { parent: plan.steps[at].parent, ..plan.steps[first].clone() }
-                }
-                _ => shorten(plan, brief, at, has_children),
-            }
+/// A value is usual if so many fields have it, and they are at least two in three of their fellows.
+const MIN_USUAL_FIELDS: u32 = 2;
+
+/// What a label is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Topic {
+    /// How a thing has fared: its up time, its last reset, a reason, an access list's hits.
+    History,
+    Essential,
+    Identifier,
+    Total,
+    Timer,
+    Internal,
+    Other,
+}
+
+/// Remembers each label's topic.
+#[derive(Default)]
+pub struct Topics<'d>(HashMap<&'d [u8], Topic>);
+
+impl<'d> Topics<'d> {
+    pub fn of(&mut self, label: &'d [u8]) -> Topic {
+        *self.0.entry(label).or_insert_with(|| topic(label))
+    }
+
+    /// Why `field` can go, if it can.
+    pub fn cut(&mut self, field: &Judged<'d>) -> Option<Cut> {
+        if field.severity.is_some() || field.is_state() {
+            return None;
         }
-    }
-    for table in plan.tables() {
-        shorten_table(plan, brief, table);
-    }
-    let mut at = 0;
-    while at < plan.steps.len() {
-        at = if opens_block(plan, brief, at) { drop_block(plan, at) } else { at + 1 };
+        let (topic, value) = (self.of(field.label), field.value);
+        let is_free_text = field.kind == ValueKind::FreeText || field.column.meaning == Meaning::FreeText;
+        let is_figure = number(value).is_some() && !is_identifier(field);
+        match topic {
+            _ if is_default(field) => Some(Cut::Default),
+            _ if is_free_text => None,
+            Topic::History => None,
+            Topic::Essential | Topic::Identifier if field.reading != Reading::Clean => None,
+            _ if is_zero(value) && is_figure => Some(Cut::Zero),
+            Topic::Total if is_figure && !value.contains(&b'.') => Some(Cut::Total),
+            Topic::Timer if is_figure || field.kind == ValueKind::Time => Some(Cut::Timer),
+            Topic::Internal => Some(Cut::Internal),
+            _ if value.starts_with(b"0x") => Some(Cut::Internal),
+            _ if is_usual(field) => Some(Cut::Usual),
+            _ => None,
+        }
     }
 }
 
-fn shorten(plan: &mut Plan, brief: &Brief, at: usize, has_children: bool) {
-    let text = plan.text(at);
-    let mut fields = Fields::new(text);
-    let mut runs = if plan.is_tree() { Vec::new() } else { fields.matching(&brief.drop) };
-    if !plan.spec.error_counters.is_empty() {
-        let zeros = fields.list.iter().enumerate().filter(|(_, field)| health::is_zero_error(fields.text(field)));
-        runs.extend(zeros.map(|(index, _)| index..index + 1));
-    }
-    // An operator's own words are dropped only when there are none.
-    if !runs.is_empty() && (!health::is_free_text(text) || fields.span(&runs[0]).start == 0) {
-        let findings = plan.readings.in_text(text);
-        for run in runs {
-            let span = fields.span(&run);
-            let is_unhealthy = findings.iter().any(|it| it.range.start < span.end && span.start < it.range.end);
-            for index in run.filter(|_| !is_unhealthy) {
-                fields.list[index].kept = health::tells_history(fields.text(&fields.list[index]));
-            }
+fn topic(label: &[u8]) -> Topic {
+    let has = |list: &WordSet| has_term(label, list);
+    let last = with_previous(label).last().map_or(&b""[..], |(_, last)| last);
+    match () {
+        () if has(words::HISTORY) => Topic::History,
+        () if with_previous(label).any(|(first, second)| is_pair(first, second, words::HISTORY_PAIRS)) => {
+            Topic::History
         }
-    }
-    let starts_record = plan.starts_record(at);
-    if let Some(name) = fields.list.first_mut().filter(|_| starts_record) {
-        name.kept = true;
-    }
-    let lost_units = fields.drop_last_words(&brief.drop_units);
-    let kept = fields.list.iter().filter(|field| field.kept).count();
-    let is_aligned = plan.line(at).aligned;
-    let first_word = text.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-    let step = &mut plan.steps[at];
-    if kept == fields.list.len() && !lost_units {
-        if has_children && !is_aligned && !starts_record && (text.ends_with(b":") || is_direction(text)) {
-            step.fate = Fate::Heading;
-        }
-    } else if kept > 0 {
-        step.text = (!is_aligned).then(|| fields.kept());
-    } else if let Some(colon) = text.find_byte(b':').filter(|_| is_direction(first_word) && !is_aligned) {
-        (step.fate, step.text) = (Fate::Heading, Some(text[..=colon].to_vec()));
-    } else {
-        step.fate = Fate::Drop;
+        () if has(words::INTERNALS) => Topic::Internal,
+        () if words::ESSENTIALS.contains(last) => Topic::Essential,
+        () if words::IDENTIFIERS.contains(last) => Topic::Identifier,
+        () if has(words::TIMERS) => Topic::Timer,
+        () if has(words::TOTALS) && !has(words::NOT_TOTALS) => Topic::Total,
+        () => Topic::Other,
     }
 }
 
-fn shorten_table(plan: &mut Plan, brief: &Brief, table: Range<usize>) {
-    let (document, header, rows) = (plan.document, plan.line(table.start), table.start + 1..table.end);
-    for at in rows.clone().filter(|_| !brief.drop.is_empty() && !document.is_tree()) {
-        let row = bstr::join(" ", document.cells(plan.line(at)).filter(|cell| !cell.is_empty()));
-        let is_listed =
-            row.len() <= LONGEST_LINE && brief.drop.longest(&row, |end| end == row.len(), |_| false).is_some();
-        if is_listed && !is_vital(plan, at) {
-            plan.steps[at].fate = Fate::Drop;
-            plan.steps[table.start].fate = Fate::Heading;
-        }
-    }
-    let stays = document.cells(header).enumerate().map(|(index, name)| {
-        let (column, mut cells) = (Column::new(name), rows.clone().map(|at| document.cell(plan.line(at), index)));
-        let is_listed = brief.drop_columns.name(name) || (plan.is_tree() && brief.drop_columns.name(last_name(name)));
-        let is_zero_errors = || {
-            plan.is_tree()
-                && !plan.spec.error_counters.is_empty()
-                && column.counts_errors()
-                && cells.clone().all(|cell| cell == b"0")
-        };
-        !(is_listed || is_zero_errors())
-            || health::tells_history(name)
-            || cells.any(|cell| !column.in_cell(cell).is_empty())
-    });
-    let stays: Vec<bool> = stays.collect();
-    if stays.contains(&false) && stays.contains(&true) {
-        plan.steps[table.start].columns = Some(stays);
+fn is_default(field: &Judged) -> bool {
+    let value = field.value;
+    let says_not_set = || {
+        scan::word_spans(value).any(|word| words::DEFAULT_STARTS.opens(&value[word.range().start..]))
+            && !has_digit(value)
+    };
+    match field.label.is_empty() {
+        true => says_not_set(),
+        false => value.is_empty() || words::DEFAULTS.contains(value) || says_not_set(),
     }
 }
 
-fn opens_block(plan: &Plan, brief: &Brief, at: usize) -> bool {
-    let line = plan.line(at);
-    if plan.is_tree() {
-        plan.is_text(at) && !plan.opens_item(at) && brief.drop_columns.name(plan.field_name(at))
-    } else if line.kind == Kind::Header {
-        brief.drop_blocks.open(&bstr::join(" ", plan.document.cells(line)))
-    } else {
-        // With no colon and nothing under it, it may head rows that were not read as a table.
-        plan.is_text(at)
-            && brief.drop_blocks.open(plan.text(at))
-            && (plan.text(at).contains(&b':') || plan.block_end(at) > at + 1)
-    }
+/// Whether a value is an address, or a name such as `Gi0/1`.
+pub fn is_identifier(field: &Judged) -> bool {
+    let first = scan::words(field.value).next().unwrap_or_default();
+    field.kind == ValueKind::Interface || matches!(Class::of(first), Class::Address | Class::Name)
 }
 
-/// Returns the end of the block.
-fn drop_block(plan: &mut Plan, first: usize) -> usize {
-    let next_record = plan.records.get(plan.records.partition_point(|record| record.start < first));
-    let end = plan.block_end(first).min(next_record.map_or(usize::MAX, |record| record.start)).max(first + 1);
-    // Under `Queued Dropped`, with the columns unknown, any number may be a count of drops.
-    let names_errors = plan.is_text(first) && Column::new(plan.text(first)).counts_errors();
-    let mut holds_vital = false;
-    for at in first..end {
-        let may_count = || plan.text(at).fields().skip(1).any(|word| health::is_count(word) && word != b"0");
-        if is_vital(plan, at) || (names_errors && plan.is_text(at) && may_count()) {
-            holds_vital = true;
-        } else if !plan.starts_record(at) {
-            plan.drop_all(at..at + 1);
-        }
-    }
-    // Aligned lines are read by the ones above them, so they stay together.
-    for at in
-        (first..end).filter(|&at| holds_vital && (at == first || plan.document.lines[at].aligned)).collect::<Vec<_>>()
-    {
-        plan.steps[at].fate = Fate::Keep;
-    }
-    end
-}
-
-fn is_vital(plan: &Plan, at: usize) -> bool {
-    let line = plan.line(at);
-    plan.health(at).is_some() || (!line.in_table() && health::tells_history(plan.text(at)))
+fn is_usual(field: &Judged) -> bool {
+    let is_measure = || scan::words(field.value).any(|word| words::ESSENTIAL_VALUES.contains(word));
+    field.alike >= MIN_USUAL_FIELDS && field.alike * 3 >= field.fellows * 2 && !is_identifier(field) && !is_measure()
 }

@@ -1,125 +1,176 @@
-//! The lossy profiles. Each one marks lines in a [`Plan`], and [`write`] makes the shorter document.
+//! The lossy profiles, for text, JSON and XML. A spec only refines them.
+//!
+//! `choice` picks the records and fields that stay, by the judgement of their health and by what `brief` needs.
+//! `join` puts a record's fields on one line, `config` folds configuration, and `log` counts repeated events.
 
 mod brief;
-mod errors;
-mod fields;
-mod plan;
-mod updown;
-mod write;
+mod choice;
+mod config;
+mod join;
+mod log;
+mod omitted;
+mod prose;
 
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
-use self::plan::{Fate, Plan, last_name};
-use crate::model::{Document, Kind};
-use crate::model::{Dropped, note};
+use self::choice::Choice;
+use self::log::Log;
+use self::omitted::Omitted;
+pub use self::omitted::counted;
+use super::{Selection, Shown};
+use crate::analyze::health::Judge;
+use crate::model::{Document, Dropped, Kind, Role, Syntax, Type, note};
 use crate::options::{Options, Profile};
 use crate::parse::Section;
+use crate::parse::names::Names;
 use crate::spec::{self, Spec};
 
-/// How many lines of a tree have their field names read as its signature.
+/// How many lines can show a spec's signature.
 const SIGNATURE_LINES: usize = 32;
+/// A section of this size may be cut from a longer log. A shorter one ends in a prompt, a stall or the input's end.
+const MIN_UNFINISHED_BYTES: usize = 64 * 1024;
+/// A log with fewer repeats is not worth holding for its counts.
+const MIN_HELD_REPEATS: usize = 16;
+/// In less output, a note on why nothing went would cost more than it tells.
+const MIN_NOTED_BYTES: usize = 2048;
 
 /// Applies the profile to sections as they stream by.
 pub struct Profiler {
     options: Options,
-    /// The last command seen, which a tree after it answers.
-    command: Option<String>,
-    /// The headings that were open at the end of the last section.
-    open: Document,
+    judge: Judge,
+    shown: Shown,
+    /// The spec that may drop things from the output that is being read.
+    spec: Option<Arc<Spec>>,
+    /// A log whose counts wait for the rest of it.
+    held: Option<(Log, Omitted)>,
+}
+
+/// The lines of one command's output, which may be a string in a tree.
+struct Output {
+    lines: std::ops::Range<usize>,
+    spec: Option<Arc<Spec>>,
+    syntax: Syntax,
 }
 
 impl Profiler {
     pub fn new(options: &Options) -> Profiler {
-        Profiler { options: options.clone(), command: options.command.clone(), open: Document::default() }
+        let judge = Judge::new(&options.specs);
+        Profiler { options: options.clone(), judge, shown: Shown::default(), spec: None, held: None }
     }
 
-    /// Removes what the profile leaves out, and says so in the document and in `dropped`.
-    pub fn apply(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) {
-        let profile = self.options.profile;
-        if profile == Profile::Full {
-            return;
+    /// Removes what the profile leaves out, and says so in the document and in `dropped`. Returns a log that
+    /// was held and has now ended, which goes before `section`.
+    pub fn apply(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) -> Option<Section> {
+        if self.options.profile == Profile::Full {
+            return None;
         }
         let is_tree = section.document.is_tree();
-        let has_profile = |spec: &Arc<Spec>| match profile {
-            _ if is_tree => false,
-            Profile::Updown => !spec.updown.is_empty(),
-            Profile::Errors => spec.errors,
-            _ => spec.brief.is_some(),
-        };
-        let mut whole = std::mem::take(&mut self.open);
-        let Some(spec) = self.spec_of(section).filter(has_profile) else { return };
-        // A record that began in the last window is named again if any more of it stays.
-        let carried = if section.continued { whole.lines.len() } else { 0 };
-        if carried > 0 {
-            section.document.lines.iter().for_each(|line| _ = whole.push_from(&section.document, line));
+        let ended = if section.continued && !is_tree { None } else { self.finish(dropped) };
+        let (mut log, mut omitted) = self.held.take().unwrap_or_default();
+        let may_go_on = section.document.size() >= MIN_UNFINISHED_BYTES && !is_tree;
+        if log.add(self.reduce(section, &mut omitted), &mut omitted) && may_go_on && omitted.repeats >= MIN_HELD_REPEATS
+        {
+            note(dropped, Dropped::Omitted("repeated events".to_owned()));
+            (self.held, section.document) = (Some((log, omitted)), Document::default());
+        } else {
+            section.document = self.marked(log.finish(), &omitted, dropped);
         }
-        let mut plan = Plan::new(if carried > 0 { &whole } else { &section.document }, &spec);
-        self.open = plan.open_lines();
-
-        if let Some(brief) = &spec.brief {
-            brief::apply(&mut plan, brief);
-        }
-        let healthy = if profile == Profile::Errors { errors::apply(&mut plan, carried) } else { 0 };
-        if profile == Profile::Updown {
-            updown::apply(&mut plan);
-        }
-        plan.steps[..carried].iter_mut().filter(|it| it.fate == Fate::Keep).for_each(|it| it.fate = Fate::Heading);
-        plan.settle();
-        let omitted = plan.loses_anything(carried..plan.steps.len()).then(|| omitted(&plan, profile, healthy));
-        let mut document = write::write(&plan);
-        if let Some(omitted) = omitted {
-            let way = self.options.fetch_hint.as_deref().unwrap_or("--profile full");
-            let depth = section.document.lines.iter().map(|line| line.depth).min().unwrap_or(0);
-            document.push_text(Kind::Note, depth, format!("[omitted: {omitted}; see {way}]").as_bytes());
-            note(dropped, Dropped::Omitted(omitted));
-        }
-        section.document = document;
+        ended
     }
 
-    /// What had to wait for the end of the input, such as the counts of a log's events.
-    pub fn finish(&mut self, _dropped: &mut Vec<Dropped>) -> Option<Section> {
-        None
+    /// Removes only the records that `errors` would, and leaves the others whole for a query to read.
+    pub fn drop_fine_records(&mut self, section: &mut Section, dropped: &mut Vec<Dropped>) {
+        let (document, outputs, mut omitted) = (&section.document, self.outputs(section), Omitted::default());
+        let judgement = self.judge.document(document, self.spec.as_deref());
+        let choice = Choice::new(Profile::Errors, document, &judgement, &outputs, &mut omitted);
+        let mut selection = Selection::new(document);
+        choice.select_whole_records(&mut selection);
+        let selected = selection.finish(&mut self.shown);
+        section.document = self.marked(selected, &Omitted::of_records(omitted.fine_records), dropped);
     }
 
-    /// Text comes with its spec. A tree's is found here, from the command and its field names.
-    fn spec_of(&mut self, section: &Section) -> Option<Arc<Spec>> {
-        let document = &section.document;
-        if section.spec.is_some() || !document.is_tree() {
-            self.command.clone_from(&section.command);
-            return section.spec.clone();
-        }
-        let mut names = Vec::new();
-        for line in document.lines.iter().take(SIGNATURE_LINES) {
-            match line.kind {
-                Kind::Header => names.extend(document.cells(line).map(last_name)),
-                Kind::Text => names.extend(document.text(line).split_str(":").next().map(last_name)),
-                _ => {}
+    /// What had to wait for the end of the input: the counts of a log's events.
+    pub fn finish(&mut self, dropped: &mut Vec<Dropped>) -> Option<Section> {
+        let (log, omitted) = self.held.take()?;
+        Some(Section::of(self.marked(log.finish(), &omitted, dropped)))
+    }
+
+    fn reduce(&mut self, section: &Section, omitted: &mut Omitted) -> Document {
+        let (document, outputs) = (&section.document, self.outputs(section));
+        let judgement = self.judge.document(document, self.spec.as_deref());
+        let choice = Choice::new(self.options.profile, document, &judgement, &outputs, omitted);
+        let mut selection = Selection::new(document);
+        choice.select(&mut selection);
+        for output in outputs.iter().filter(|output| output.syntax == Syntax::Config) {
+            if self.options.profile != Profile::Updown {
+                config::select(document, output.lines.clone(), &mut selection, omitted);
+            } else {
+                document.nodes(output.lines.clone()).for_each(|at| selection.keep_node(at));
             }
         }
-        spec::find(
-            &self.options.specs,
-            self.options.platform.as_deref(),
-            self.command.as_deref(),
-            &bstr::join("\n", names),
-        )
+        let mut reduced = selection.finish(&mut self.shown);
+        join::indent(&mut reduced);
+        omitted.is_unjudged = choice.is_unjudged() && reduced.size() >= MIN_NOTED_BYTES;
+        reduced
+    }
+
+    fn marked(&self, mut document: Document, omitted: &Omitted, dropped: &mut Vec<Dropped>) -> Document {
+        if omitted.is_unjudged {
+            document.push_text(Kind::Note, 0, b"[no fault found, but no state is known to be good]");
+        }
+        if let Some(words) = omitted.words() {
+            let way = format!("see {}", self.options.fetch_hint.as_deref().unwrap_or("--profile full"));
+            document.push_text(Kind::Note, 0, super::marker(&words, &way).as_bytes());
+            note(dropped, Dropped::Omitted(words));
+        }
+        document.link();
+        document
+    }
+
+    /// The section itself, and then each string in it that holds device output.
+    fn outputs(&mut self, section: &Section) -> Vec<Output> {
+        let document = &section.document;
+        let whole = 0..document.lines.len();
+        if !section.continued {
+            self.spec = self.sure_spec(document, whole.clone(), section.command.as_deref(), section.spec.clone());
+        }
+        let mut outputs = vec![Output { lines: whole, spec: self.spec.clone(), syntax: document.syntax }];
+        for (at, line) in document.lines.iter().enumerate().filter(|(_, line)| line.kind == Kind::Member(Type::Output))
+        {
+            if let Some(embedded) = section.embedded.get(line.shape as usize) {
+                let lines = at + 1..document.end(at);
+                let spec = self.sure_spec(document, lines.clone(), embedded.command.as_deref(), embedded.spec.clone());
+                outputs.push(Output { lines, spec, syntax: embedded.syntax });
+            }
+        }
+        outputs
+    }
+
+    /// The spec of `lines`, if it is surely theirs. Text comes with the one that `fits` best. A tree's is found here.
+    fn sure_spec(
+        &self,
+        document: &Document,
+        lines: std::ops::Range<usize>,
+        command: Option<&str>,
+        fits: Option<Arc<Spec>>,
+    ) -> Option<Arc<Spec>> {
+        let first_lines = document.lines[lines].iter().take(SIGNATURE_LINES).map(|line| match line.kind {
+            Kind::Member(_) => document.cell(line, 0).into(),
+            _ => document.words(line),
+        });
+        let (opening, platform) = (bstr::join("\n", first_lines), self.options.platform.as_deref());
+        let of_tree = || spec::find(&self.options.specs, platform, command, &opening).filter(|_| document.is_tree());
+        fits.or_else(of_tree).filter(|spec| spec.is_surely_for(platform, command, &opening))
     }
 }
 
-/// What is missing, in the marker's words.
-fn omitted(plan: &Plan, profile: Profile, healthy: usize) -> String {
-    let is_shortened = plan.steps.iter().any(|it| it.fate == Fate::Keep && (it.text.is_some() || it.columns.is_some()));
-    let is_cut = |record: &std::ops::Range<usize>| {
-        plan.steps[record.start].fate == Fate::Keep && plan.loses_anything(record.clone())
-    };
-    let details = plan.spec.brief.as_ref().map(|brief| brief.omits.as_str());
-    let records = format!("{healthy} healthy record{}", if healthy == 1 { "" } else { "s" });
-    match details {
-        _ if profile == Profile::Updown => "all but names, states and faults".to_owned(),
-        Some(details) if healthy == 0 => details.to_owned(),
-        Some(details) if is_shortened || plan.records.iter().any(is_cut) => format!("{records}, {details}"),
-        _ if healthy == 0 => "the rest of a healthy record".to_owned(),
-        _ => records,
+/// The member that names the record at `at` in a tree, unless its key does.
+pub fn name_line<'d>(names: &mut Names<'d>, document: &'d Document, at: usize) -> Option<usize> {
+    let line = &document.lines[at];
+    if !matches!(line.kind, Kind::Member(_)) || line.role != Role::Record || line.depth == 0 {
+        return None;
     }
+    let fields = names.of_record(at);
+    let name = names.name(at, &fields);
+    fields.iter().find(|field| std::ptr::eq(field.value, name)).map(|field| field.line)
 }
