@@ -139,6 +139,10 @@ pub fn write(cells: &[Cell], separator: Separator, last_number: Option<&[u8]>, o
             out.extend_from_slice(last);
         }
     }
+    // An empty line would end the rows.
+    if shown == 0 {
+        out.extend_from_slice(b"\"\"");
+    }
     if all_zero {
         out.push(separator.byte());
         out.extend_from_slice(ALL_ZERO);

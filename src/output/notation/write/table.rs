@@ -2,7 +2,7 @@
 
 use super::rows::{Row, Rows};
 use super::sheet::Sheet;
-use super::stretches;
+use super::stretches::{self, Stretches};
 use crate::analyze::health;
 use crate::model::Kind;
 use crate::output::notation::syntax::cells::{self, Separator};
@@ -99,6 +99,11 @@ fn hoist(rows: &mut Rows) -> (Vec<Vec<u8>>, Vec<(usize, Vec<u8>)>) {
     let mut is_gone: Vec<bool> = usual.iter().map(Option::is_some).collect();
     let may_go = |column: usize| !is_gone[column] && !is_gone[0] && can_leave_rows(rows, column, None);
     let stretches = stretches::find(rows, &may_go, BRACKET_TOKENS, &|column| estimate(rows.names[column]) + 2);
+    let leaves_a_cell = |stretches: &Stretches| {
+        let stays = |column: &usize| !is_gone[*column] && !stretches.columns.contains(column);
+        rows.rows.iter().all(|row| (0..is_gone.len()).filter(stays).any(|column| rows.cells(row)[column].is_some()))
+    };
+    let stretches = stretches.filter(leaves_a_cell);
     let has_exceptions = usual.iter().flatten().any(|usual| usual.has_exceptions);
     let opening = if has_exceptions { markers::IN_MOST_ROWS } else { markers::IN_EVERY_ROW };
     let given = usual.iter().enumerate().filter_map(|(column, usual)| Some((column, (*usual)?.value)));

@@ -88,6 +88,15 @@ fn places<'a>(document: &'a Document, outline: &[Pattern<'a>]) -> Vec<Place<'a>>
                     names::Place::Text { phrase: field.phrase, value: field.value },
                 ),
             };
+            // In `Lane 3: up`, each record has another label.
+            let holds_a_value = |other: &Field| {
+                other.in_label && field.label.start < other.value.start && other.value.end <= field.label.end
+            };
+            let label = if !field.in_label && pattern.fields.iter().any(holds_a_value) {
+                without_numbers(label)
+            } else {
+                label
+            };
             named.push(Named::new(label, b"", field.kind, pattern.line, place));
             fields.push((index, *field));
         }
@@ -107,6 +116,12 @@ fn places<'a>(document: &'a Document, outline: &[Pattern<'a>]) -> Vec<Place<'a>>
         phrase: 0..0,
     };
     fields.into_iter().zip(named).map(place).collect()
+}
+
+/// The words of `label` after its last number, if any.
+fn without_numbers(label: &[u8]) -> &[u8] {
+    let end = label.iter().rposition(u8::is_ascii_digit).map_or(0, |last| last + 1);
+    label[end..].trim_ascii_start()
 }
 
 impl<'p, 'a> Planner<'p, 'a> {

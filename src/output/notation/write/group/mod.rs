@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use self::pattern::{Lines, Pattern};
 pub use self::plan::Group;
 use super::sheet::Sheet;
-use crate::model::{Kind, Role};
+use crate::model::Kind;
 use crate::tokens::estimate;
 
 /// Fewer records stay as the device printed them.
@@ -33,10 +33,11 @@ const STRETCH_RECORDS: usize = 12;
 const MIN_SAVED_SHARE: usize = 7;
 /// What `[more rows as above]` costs, with a little to keep a lone record as text.
 const RESUMPTION_TOKENS: usize = 10;
-/// A row or two between lines of text are worth the reader's trouble only if they stand for this many lines.
-const MIN_LONE_LINES: usize = 4;
-/// The same for a section of a record, such as `Traffic statistics:`.
-const MIN_SECTION_LINES: usize = 8;
+/// A row or two between lines of text are worth the reader's trouble only if they have names, and stand for
+/// this many lines.
+const MIN_LONE_LINES: usize = 5;
+/// `Lane 3: up` is as short as a row.
+const MIN_TOKENS_SAVED_ON_ONE_LINE: usize = 4;
 /// Rows in several parts come so many at a time, so that a record's parts stay near each other.
 const MAX_RECORDS_IN_PARTS: usize = 64;
 /// Records that are nested deeper stay text, so that time stays linear.
@@ -118,7 +119,9 @@ fn by_shape(sheet: &Sheet, nodes: &[usize]) -> Vec<Vec<usize>> {
     let (mut places, mut lists) = (HashMap::default(), Vec::<Vec<usize>>::new());
     let kind = |node: usize| {
         let line = &document.lines[node];
-        (line.kind == Kind::Text && !line.aligned).then_some((line.shape, line.depth))
+        // `0 Cos 3 Pause frames` is a count with its label, however many like it follow.
+        let is_count = || document.end(node) == node + 1 && document.text(line).starts_with(b"0 ");
+        (line.kind == Kind::Text && !line.aligned && !is_count()).then_some((line.shape, line.depth))
     };
     for run in nodes.chunk_by(|&above, &node| document.end(above) == node && kind(above) == kind(node)) {
         let Some(kind) = kind(run[0]).filter(|_| run.len() > 1 || document.end(run[0]) > run[0] + 1) else { continue };
@@ -144,7 +147,7 @@ fn best_group<'a>(
     let mut best: Option<(usize, &[Pattern], Group, Vec<Run>)> = None;
     for outline in &outlines {
         let Some(group) = Group::new(lines, outline, &judging) else { continue };
-        let Some((saved, runs)) = paying_runs(lines.sheet, &group, index) else { continue };
+        let Some((saved, runs)) = paying_runs(&group, index) else { continue };
         if best.as_ref().is_none_or(|(most, ..)| saved > *most) {
             best = Some((saved, outline, group, runs));
         }
@@ -153,7 +156,7 @@ fn best_group<'a>(
         Some((_, _, group, runs)) if judging.len() == records.len() => return (Some((group, runs)), Vec::new()),
         Some((_, outline, ..))
             if let Some(group) = Group::new(lines, outline, records)
-                && let Some((_, runs)) = paying_runs(lines.sheet, &group, index) =>
+                && let Some((_, runs)) = paying_runs(&group, index) =>
         {
             return (Some((group, runs)), Vec::new());
         }
@@ -169,7 +172,7 @@ fn best_group<'a>(
     (None, records.iter().copied().filter(is_tried).collect())
 }
 
-fn paying_runs(sheet: &Sheet, group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
+fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let template_tokens: usize =
         group.template.lines.iter().map(|line| estimate(&line.text) + 1 + usize::from(line.depth > 0)).sum();
     let names = group.parts.iter().flatten().map(|&column| estimate(&group.template.names[column]) + 1);
@@ -182,12 +185,10 @@ fn paying_runs(sheet: &Sheet, group: &Group, index: usize) -> Option<(usize, Vec
     let most = if group.parts.len() > 1 { MAX_RECORDS_IN_PARTS } else { usize::MAX };
     let neighbours = group.records.chunk_by(|above, record| above.own_lines.end == record.start);
     for records in neighbours.flat_map(|records| records.chunks(most)) {
-        let is_record = sheet.document.lines[records[0].start].role != Role::Line || sheet.is_in_tree(records[0].start);
         let is_enough = match group.template.lines.len() {
+            1 => records.len() >= MIN_RECORDS && saved_each >= MIN_TOKENS_SAVED_ON_ONE_LINE,
             _ if records.len() >= MIN_RECORDS => true,
-            _ if group.parts.len() > records.len() => false,
-            MIN_SECTION_LINES.. => true,
-            lines => is_record && lines * records.len() >= MIN_LONE_LINES,
+            lines => group.has_names && group.parts.len() <= records.len() && lines * records.len() >= MIN_LONE_LINES,
         };
         if is_enough && saved_each * records.len() > later_cost {
             let lines = records[0].start..records[records.len() - 1].own_lines.end;

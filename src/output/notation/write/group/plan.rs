@@ -19,6 +19,8 @@ pub struct Group<'a> {
     /// The depth of its rows.
     pub depth: u16,
     pub has_remarks: bool,
+    /// Its records differ in their first lines, so a row says which record it is.
+    pub has_names: bool,
     pub records: Vec<Record>,
     /// The columns under each header. Most groups have one.
     pub parts: Vec<Vec<usize>>,
@@ -66,6 +68,9 @@ impl<'a> Group<'a> {
             sources: planner.outline.iter().zip(&template.lines).map(source).collect(),
             depth: template.lines.iter().map(|line| line.depth).min().unwrap_or(0),
             has_remarks: planner.records.iter().any(|record| !record.remarks.is_empty()),
+            has_names: places
+                .iter()
+                .any(|&place| planner.places[place].line == 0 && planner.places[place].differing > 0),
             parts: parts::split(&planner, &template),
             is_needed: places.iter().map(|&place| planner.places[place].is_needed).collect(),
             text_tokens: planner.text_tokens(),

@@ -95,6 +95,7 @@ impl Planner<'_, '_> {
             words.extend_from_slice(Span { start: value.end, end: phrase.end }.of(source));
             self.placed(template, place, words, Target { line, range: place.phrase.clone() })
         };
+        // After a row, a line that starts with `+` or `-` would read as one that was added or taken away.
         let whole_line = || {
             let own =
                 &self.document.lines[record.start + (0..line).filter(|&above| self.has_line(record, above)).count()];
@@ -102,8 +103,9 @@ impl Planner<'_, '_> {
                 .filter(|own| own.kind == Kind::Text && !template.has_slot(line))
                 .map(|own| self.document.text(own))?;
             let target = Target { line, range: 0..template.lines[line].text.len() };
-            self.placed(template, &self.places[places[0]], text.to_vec(), target)
-                .filter(|remark| remark.len() <= MAX_REMARK_BYTES)
+            self.placed(template, &self.places[places[0]], text.to_vec(), target).filter(|remark| {
+                remark.len() <= MAX_REMARK_BYTES && !remark.starts_with(b"+") && !remark.starts_with(b"-")
+            })
         };
         let phrases = || places.iter().map(phrase).collect::<Option<Vec<_>>>();
         // Several differences read better as the line that the device printed.
