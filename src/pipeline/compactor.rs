@@ -204,7 +204,7 @@ impl<W: Write> Output<W> {
     fn write_endings(&mut self) -> io::Result<bool> {
         self.write_held()?;
         let Some(ending) = self.answerer.as_ref().map(Answerer::finish).transpose()? else { return Ok(true) };
-        let dropped = || vec![Dropped::Omitted(ending.omitted.clone())];
+        let dropped = || ending.omitted.iter().cloned().map(Dropped::Omitted).collect();
         if let Some(counts) = ending.counts {
             self.write_ending(Section::of(counts), dropped(), true)?;
         }

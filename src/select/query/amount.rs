@@ -18,6 +18,10 @@ const ROUNDING: f64 = 1e-15;
 pub struct Amount {
     number: Option<Number>,
     seconds: Option<f64>,
+    /// It has no words but a unit that is known, so nothing of `1 VRF red` or `5a` would be ignored.
+    pub is_exact: bool,
+    /// Letters that are no known unit follow its digits directly, as in `5a` and `10Gbase-SR`.
+    pub is_word: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +48,15 @@ impl Amount {
         let is_bare = number.is_some_and(|number| number.unit.is_none());
         let is_mega = text.ends_with(b"M") && number.is_some();
         let duration = if is_bare || is_mega { None } else { Duration::parse(text) };
-        let seconds = duration.filter(|duration| !duration.is_bare).map(Duration::seconds);
-        (number.is_some() || seconds.is_some()).then_some(Amount { number, seconds })
+        let duration = duration.filter(|duration| !duration.is_bare);
+        let suffix = text.trim_start_with(|mark| mark.is_ascii_digit() || "+-.,".contains(mark));
+        let is_known = |word: &[u8]| word == b"%" || !word.is_empty() && Unit::parse(word).is_known();
+        let is_exact = is_bare && !text.ends_with(b")")
+            || number.is_some() && is_known(suffix.trim_ascii_start())
+            || duration.is_some_and(|duration| duration.length == text.len());
+        let is_word = !is_exact && suffix.first().is_some_and(u8::is_ascii_alphabetic);
+        let seconds = duration.map(Duration::seconds);
+        (number.is_some() || seconds.is_some()).then_some(Amount { number, seconds, is_exact, is_word })
     }
 
     /// How the value of the field `label` compares with `wanted`.
@@ -108,6 +119,10 @@ impl Number {
 }
 
 impl Unit {
+    fn is_known(self) -> bool {
+        self.power != 0 || self.is_bytes
+    }
+
     /// A word that is no known unit leaves its number as it is.
     fn parse(word: &[u8]) -> Unit {
         let rest = &word[1..];

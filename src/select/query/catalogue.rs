@@ -141,9 +141,12 @@ fn has_words(name: &[u8], wanted: &[u8]) -> bool {
         let is_camel = before.is_ascii_lowercase() && after.is_ascii_uppercase();
         !before.is_ascii_alphanumeric() || !after.is_ascii_alphanumeric() || is_camel
     };
-    let edges = || (0..=name.len()).filter(|&at| is_edge(at));
-    let is_wanted = |start: usize, end: usize| start < end && key(&name[start..end]).eq(wanted.iter().copied());
-    !wanted.is_empty() && edges().any(|start| edges().any(|end| is_wanted(start, end)))
+    let is_wanted_from = |start: usize| {
+        let mut letters = (start..name.len()).filter(|&at| key(&name[at..=at]).next().is_some());
+        let last = letters.nth(wanted.len() - 1);
+        last.is_some_and(|last| is_edge(last + 1) && key(&name[start..=last]).eq(wanted.iter().copied()))
+    };
+    !wanted.is_empty() && (0..name.len()).any(|start| is_edge(start) && is_wanted_from(start))
 }
 
 /// The start of `value`, to show in a message.

@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::catalogue::{Catalogue, Found, sample};
 use super::fields::{Field, Records, Source};
+use crate::model::note;
 
 /// How many of a tested field's values an empty answer shows.
 const MAX_SAMPLES: usize = 6;
@@ -43,7 +44,7 @@ impl Column {
             && !value.is_empty()
             && !self.samples.iter().any(|it| it.as_bytes() == value)
         {
-            crate::model::note(&mut self.samples, sample(value));
+            note(&mut self.samples, sample(value));
         }
     }
 }

@@ -107,8 +107,9 @@ impl Condition {
             found.is_some_and(|(found, _)| if has_length { found == wanted } else { found.addr() == wanted.addr() })
         } else if self.mac.is_some() {
             network::mac(value) == self.mac
-        } else if let Some(wanted) = self.amount {
-            Amount::parse(value).and_then(|amount| amount.compare(label, wanted)) == Some(Ordering::Equal)
+        } else if let Some(wanted) = self.amount.filter(|wanted| wanted.is_exact) {
+            let amount = Amount::parse(value).filter(|amount| !amount.is_word);
+            amount.and_then(|amount| amount.compare(label, wanted)) == Some(Ordering::Equal)
         } else {
             let ports = network::port(value).zip(network::port(&self.text));
             ports.is_some_and(|(own, wanted)| own.1 == wanted.1 && network::is_same_kind(own.0, wanted.0))
@@ -204,6 +205,8 @@ mod tests {
             ("1500 bytes", "== 1,500"),
             ("GigabitEthernet1/0/4", "= Gi1/0/4"),
             ("Gig 1/0/4", "= gigabitethernet1/0/4"),
+            ("a-1000", "= 1000"),
+            ("00:05:00", "= 5m"),
             ("BE7", "= Bundle-Ether7"),
             ("2001:DB8:0::1", "= 2001:db8::1"),
             ("00:00:5e:00:53:01", "= 0000.5E00.5301"),
@@ -230,6 +233,9 @@ mod tests {
             ("notconnect", "= connect"),
             ("Gi1/0/40", "= Gi1/0/4"),
             ("Te1/0/4", "= Gi1/0/4"),
+            ("1 VRF red", "= 1 VRF blue"),
+            ("65002 i", "= 65002 e"),
+            ("5a", "= 5"),
             ("switch1", "= sw1"),
             ("192.0.2.0/25", "= 192.0.2.0/24"),
             ("never", "> 0"),

@@ -1,5 +1,6 @@
 //! The fields that records take from what they are under: their host, a VRF's heading, a table's title.
 
+use super::table::PATH;
 use crate::model::{Document, Kind, Role};
 use crate::parse::names::Names;
 
@@ -38,6 +39,13 @@ impl<'d> Contexts<'d> {
             }
         }
         self.fields = named.iter().map(|field| (field.name.to_vec(), field.value.to_vec())).collect();
+        let keys = document.ancestors(start).map(|above| &document.lines[above]);
+        let keys = keys.filter(|line| matches!(line.kind, Kind::Member(_))).map(|line| document.cell(line, 0));
+        let mut path: Vec<&[u8]> = keys.filter(|key| !key.is_empty()).collect();
+        if !path.is_empty() {
+            path.reverse();
+            self.fields.push((PATH.to_vec(), bstr::join(".", path)));
+        }
         if document.lines[..start].iter().all(|line| line.reminder) {
             self.fields.extend_from_slice(&self.earlier);
         }

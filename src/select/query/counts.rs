@@ -1,9 +1,13 @@
 //! `--count-by`: how often each set of values occurs.
 
-use foldhash::HashMap;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
 
 use super::columns::Column;
 use super::record::Record;
+use super::table::one_line;
 use crate::model::{Document, Kind, Role};
 
 /// Sets of values past this many, or past this much memory, are counted together.
@@ -12,8 +16,9 @@ const MAX_COUNTED_BYTES: usize = 4 * 1024 * 1024;
 /// The table shows this many of the largest counts.
 const MAX_SHOWN_VALUES: usize = 1000;
 
-/// Stands between the values in a key. Text never holds it.
-const SEPARATOR: u8 = 0xFF;
+/// Ends each value in a key.
+const SEPARATOR: u8 = b'\n';
+const COUNT: &[u8] = b"count";
 const BLANK: &[u8] = b"(none)";
 
 #[derive(Default)]
@@ -26,34 +31,36 @@ pub struct Counts {
     key: Vec<u8>,
 }
 
+pub struct Tally {
+    /// Largest count first.
+    pub table: Document,
+    pub total: u64,
+    pub distinct: u64,
+    /// The sum of the counts that the table lacks.
+    pub hidden: u64,
+    pub has_overflowed: bool,
+}
+
 impl Counts {
-    /// Counts a part by its values in the columns from `first` on. Tells whether it has those fields.
-    pub fn add(&mut self, record: &Record, part: usize, columns: &[Column], first: usize) -> bool {
-        let counted = first..columns.len();
-        let most = counted.clone().map(|column| record.values(part, column).len()).max().unwrap_or(0);
-        if most == 0 && !counted.clone().any(|column| record.is_blank(part, column, &columns[column])) {
-            return false;
-        }
-        // A route with two next hops counts under each.
-        let mut earlier: Vec<Vec<u8>> = Vec::new();
-        for turn in 0..most.max(1) {
+    /// Counts a part by its values in `columns`. A route with two next hops counts under each.
+    pub fn add(&mut self, record: &Record, part: usize, columns: Range<usize>) {
+        let turns = columns.clone().map(|column| record.values(part, column).len()).max().unwrap_or(0).max(1);
+        let mut earlier = HashSet::default();
+        for turn in 0..turns {
             self.key.clear();
-            for column in counted.clone() {
+            for column in columns.clone() {
                 let value = match record.values(part, column) {
                     [only] => Some(only),
                     values => values.get(turn),
                 };
                 let text = value.map(|value| &*value.text).filter(|text| !text.is_empty()).unwrap_or(BLANK);
-                self.key.extend(text.iter().filter(|&&byte| byte != SEPARATOR));
+                self.key.extend(text.iter().map(|&byte| if byte == SEPARATOR { b' ' } else { byte }));
                 self.key.push(SEPARATOR);
             }
-            if most > 1 && earlier.contains(&self.key) {
-                continue;
+            if turns == 1 || earlier.insert(self.key.clone()) {
+                self.count_key();
             }
-            earlier.extend((most > 1).then(|| self.key.clone()));
-            self.count_key();
         }
-        true
     }
 
     fn count_key(&mut self) {
@@ -67,34 +74,21 @@ impl Counts {
         }
     }
 
-    pub fn total(&self) -> u64 {
-        self.counts.values().map(|(count, _)| count).sum::<u64>() + self.overflow
-    }
-
-    /// The table, largest count first, and how many values there are, in words.
-    pub fn table(&self, columns: &[Column]) -> (Document, String) {
-        let mut counts: Vec<_> = self.counts.iter().collect();
-        counts.sort_unstable_by_key(|(_, (count, place))| (std::cmp::Reverse(*count), *place));
-        let (shown, rest) = counts.split_at(counts.len().min(MAX_SHOWN_VALUES));
-        let mut table = Document::default();
-        if !shown.is_empty() {
-            let headings = columns.iter().map(Column::heading).chain([&b"count"[..]]);
-            table.push_cells(Kind::Header, 0, headings).role = Role::Table;
+    pub fn tally(&self, columns: &[Column]) -> Tally {
+        let mut counts: Vec<_> = self.counts.iter().map(|(key, &(count, place))| (count, place, key)).collect();
+        counts.sort_unstable_by_key(|&(count, place, _)| (Reverse(count), place));
+        let total = counts.iter().map(|(count, ..)| count).sum::<u64>() + self.overflow;
+        let (mut table, mut hidden) = (Document::default(), total);
+        if !counts.is_empty() {
+            let headings = columns.iter().map(Column::heading).chain([COUNT]);
+            table.push_cells(Kind::Header, 0, headings.map(one_line)).role = Role::Table;
         }
-        for (key, (count, _)) in shown {
-            let (values, count) = (key[..key.len() - 1].split(|&byte| byte == SEPARATOR), count.to_string());
-            table.push_cells(Kind::Row, 0, values.chain([count.as_bytes()])).role = Role::Record;
+        for (count, _, key) in counts.iter().take(MAX_SHOWN_VALUES) {
+            let values = key[..key.len() - 1].split(|&byte| byte == SEPARATOR).map(one_line);
+            table.push_cells(Kind::Row, 0, values.chain([count.to_string().into_bytes()])).role = Role::Record;
+            hidden -= count;
         }
         table.link();
-        let hidden = rest.iter().map(|(_, (count, _))| count).sum::<u64>() + self.overflow;
-        let (count, limit) = (counts.len(), shown.len());
-        let values = match (hidden, self.overflow) {
-            (0, _) => super::summary::counted(count as u64, "distinct value"),
-            (_, 0) => format!("{count} distinct values, of which all but {limit} are omitted and total {hidden}"),
-            _ => format!(
-                "over {count} distinct values, of which later ones were not ranked; those omitted total {hidden}"
-            ),
-        };
-        (table, values)
+        Tally { table, total, distinct: counts.len() as u64, hidden, has_overflowed: self.overflow > 0 }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::columns::Column;
 use super::condition::Condition;
 use super::fields::{Records, Source, Value, goes_on};
-use crate::model::Role;
+use crate::model::{Role, note};
 
 /// A bit for each column.
 pub type Mask = u64;
@@ -28,6 +28,13 @@ pub struct Part<'d> {
     within: Mask,
     /// Those of `own` that say something about this part. A further row's name and blank cells do not.
     telling: Mask,
+}
+
+enum Verdict<'r, 'd> {
+    Holds,
+    Fails,
+    /// The test needs a number, and this is none.
+    Uncompared(&'r Value<'d>),
 }
 
 /// The first part is the record itself. Its buffers are reused.
@@ -86,7 +93,7 @@ impl<'d> Record<'d> {
             }
             let elsewhere = self.children(parent).filter(|&other| other != part);
             let elsewhere = elsewhere.fold(self.parts[parent].own, |all, other| all | self.parts[other].own);
-            for column in (0..self.width).filter(|column| (own & !elsewhere) >> column & 1 == 1) {
+            for column in (0..self.width).filter(|column| has_bit(own & !elsewhere, *column)) {
                 self.cells[parent * self.width + column] = self.cells[part * self.width + column].clone();
                 self.parts[parent].own |= 1 << column;
                 self.parts[parent].telling |= 1 << column;
@@ -105,54 +112,92 @@ impl<'d> Record<'d> {
 
     /// The values that `part` has in a column, or else takes from a part that it is in.
     pub fn values(&self, part: usize, column: usize) -> &[Value<'d>] {
-        let owner = self.outwards(part).find(|&outer| self.parts[outer].own >> column & 1 == 1);
+        let owner = self.outwards(part).find(|&outer| has_bit(self.parts[outer].own, column));
         owner.map_or(&[], |owner| &self.values[self.cells[owner * self.width + column].clone()])
     }
 
+    /// The row that `part` goes on from, or else `part` itself.
+    pub fn first_row(&self, part: usize) -> usize {
+        self.outwards(part).find(|&outer| !self.parts[outer].is_further_row).unwrap_or(part)
+    }
+
+    /// Whether `part` has a value in a column, or is blank there.
+    pub fn has(&self, part: usize, index: usize, column: &Column) -> bool {
+        !self.values(part, index).is_empty() || self.is_blank(part, index, column)
+    }
+
     /// Whether `part` lacks a field that others of its kind have, as a port may lack a description.
-    pub fn is_blank(&self, part: usize, index: usize, column: &Column) -> bool {
+    fn is_blank(&self, part: usize, index: usize, column: &Column) -> bool {
         let Part { shape, within, .. } = self.parts[part];
-        let is_of_kind = column.field.is_some() && column.shapes.contains(&shape);
-        within >> index & 1 == 0 && is_of_kind && self.values(part, index).is_empty()
+        let is_of_kind = || column.field.is_some() && column.shapes.contains(&shape);
+        self.values(part, index).is_empty() && !has_bit(within, index) && is_of_kind()
     }
 
-    /// Appends the outermost parts for which all `conditions` hold, and each such further row. The first columns are
-    /// those of the conditions. Returns a value that could not be compared, if that kept the record out.
-    pub fn pick(&self, conditions: &[Condition], columns: &[Column], picked: &mut Vec<usize>) -> Option<&Value<'d>> {
-        let (mut part, mut stranger) = (0, None);
-        let asked = |index: usize| self.parts[0].own >> index & 1 == 1;
-        while let Some(own) = self.parts.get(part) {
-            let (mut holds, mut is_about_it, mut odd_value) = (true, part == 0, None);
-            for (index, (condition, column)) in conditions.iter().zip(columns).enumerate() {
-                // Every part has a name, so `name!=Gi0/1` would hold for something within Gi0/1.
-                let is_outermost = condition.is_negated && column.is_from(Source::Name) && asked(index);
-                let values = self.values(if is_outermost { 0 } else { part }, index);
-                let is_blank = values.is_empty() && self.is_blank(part, index, column);
-                let mut passes = is_blank && condition.passes(b"", b"") == Some(true);
-                let mut is_odd = false;
-                for value in values {
-                    match condition.passes(&value.name, &value.text) {
-                        Some(passed) => passes |= passed,
-                        None => (odd_value, is_odd) = (Some(value), true),
-                    }
-                }
-                holds &= (is_blank || !values.is_empty()) && passes != condition.is_negated || is_odd && !passes;
-                odd_value = odd_value.filter(|_| !is_odd || !passes);
-                is_about_it |= is_blank || own.telling >> index & 1 == 1;
+    pub fn note_samples(&self, columns: &mut [Column]) {
+        for (index, column) in columns.iter_mut().enumerate() {
+            for value in (0..self.parts.len()).flat_map(|part| self.values(part, index)) {
+                column.note_sample(&value.text);
             }
-            let is_row_of_picked = own.is_further_row && own.telling != 0;
-            stranger = stranger.or(odd_value.filter(|_| holds));
-            let is_picked = holds && odd_value.is_none() && (is_about_it || is_row_of_picked);
-            if is_picked {
-                picked.push(part);
-            }
-            let has_further_rows = self.children(part).any(|inner| self.parts[inner].is_further_row);
-            part = if is_picked && !has_further_rows { own.end } else { part + 1 };
         }
-        stranger.filter(|_| picked.is_empty())
     }
 
-    /// Appends the parts that give a row each for the `wanted` columns: `part`, or those within it that have what it lacks.
+    /// Sets `picked` to the outermost parts for which all `conditions` hold, and each such further row. The first
+    /// columns are the conditions'. Returns a value that could not be compared, if only that kept the record out.
+    pub fn pick(&self, conditions: &[Condition], columns: &[Column], picked: &mut Vec<usize>) -> Option<&Value<'d>> {
+        picked.clear();
+        let (mut part, mut doubt) = (0, None);
+        while let Some(own) = self.parts.get(part) {
+            let tests = || conditions.iter().zip(columns).enumerate();
+            // A part that only takes its values from above has been judged there.
+            let is_tested = |(index, (_, column)): (usize, (&Condition, &Column))| {
+                has_bit(own.telling, index) || self.is_blank(part, index, column)
+            };
+            let is_judged = part == 0 || own.is_further_row && own.telling != 0 || tests().any(is_tested);
+            let mut verdict = if is_judged { Verdict::Holds } else { Verdict::Fails };
+            for (index, (condition, column)) in tests() {
+                match self.verdict(part, index, condition, column) {
+                    _ if matches!(verdict, Verdict::Fails) => break,
+                    Verdict::Holds => {}
+                    other => verdict = other,
+                }
+            }
+            let has_further_rows = || self.children(part).any(|inner| self.parts[inner].is_further_row);
+            let mut next = part + 1;
+            match verdict {
+                Verdict::Holds => {
+                    picked.push(part);
+                    next = if has_further_rows() { next } else { own.end };
+                }
+                Verdict::Uncompared(value) => doubt = doubt.or(Some(value)),
+                Verdict::Fails => {}
+            }
+            part = next;
+        }
+        doubt.filter(|_| picked.is_empty())
+    }
+
+    fn verdict(&self, part: usize, index: usize, condition: &Condition, column: &Column) -> Verdict<'_, 'd> {
+        // Every part has a name, so `name!=Gi0/1` would hold for something within Gi0/1.
+        let part = if condition.is_negated && column.is_from(Source::Name) { 0 } else { part };
+        if !self.has(part, index, column) {
+            return Verdict::Fails;
+        }
+        let values = self.values(part, index);
+        let (mut passes, mut doubt) = (values.is_empty() && condition.passes(b"", b"") == Some(true), None);
+        for value in values {
+            match condition.passes(&value.name, &value.text) {
+                Some(passed) => passes |= passed,
+                None => doubt = Some(value),
+            }
+        }
+        match doubt {
+            _ if passes != condition.is_negated => Verdict::Holds,
+            Some(value) => Verdict::Uncompared(value),
+            None => Verdict::Fails,
+        }
+    }
+
+    /// Appends the parts that give a row each for the `wanted` columns: `part`, or those in it that have what it lacks.
     pub fn rows(&self, part: usize, wanted: Mask, rows: &mut Vec<usize>) {
         let missing = self.outwards(part).fold(wanted, |missing, outer| missing & !self.parts[outer].own);
         let count = rows.len();
@@ -160,7 +205,7 @@ impl<'d> Record<'d> {
             let has_some = |inner: &Part| (inner.own | inner.within) & missing != 0;
             let mut shapes: Vec<u32> = Vec::new();
             for inner in self.children(part).map(|inner| &self.parts[inner]).filter(|inner| has_some(inner)) {
-                crate::model::note(&mut shapes, inner.shape);
+                note(&mut shapes, inner.shape);
             }
             for inner in self.children(part).filter(|&inner| shapes.contains(&self.parts[inner].shape)) {
                 self.rows(inner, wanted, rows);
@@ -172,4 +217,8 @@ impl<'d> Record<'d> {
             rows.push(part);
         }
     }
+}
+
+fn has_bit(mask: Mask, column: usize) -> bool {
+    mask >> column & 1 == 1
 }

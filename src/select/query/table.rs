@@ -1,68 +1,66 @@
 //! `--fields`: a table of each record's name and the fields asked for, where the records were.
 
-use std::borrow::Cow;
-
 use super::columns::Column;
-use super::fields::{Source, Value};
+use super::fields::{Source, Value, is_same_name, unnumbered};
 use super::record::Record;
-use crate::model::{Document, Kind, Role, level};
+use crate::model::{Document, Kind, Role, level, note};
 use crate::select::Selection;
 
 /// The headings of the columns that tell where in a tree a record is, and which record within it a row is about.
-const PATH: &[u8] = b"path";
+pub const PATH: &[u8] = b"path";
 const PART: &[u8] = b"part";
+
+/// The words of the title and header of the table that the output ends with. A later window does not repeat them.
+pub type OpenTable = Vec<Vec<u8>>;
+
+/// The rows from one document.
+pub struct Rows<'d> {
+    document: &'d Document,
+    rows: Vec<Row<'d>>,
+}
 
 struct Row<'d> {
     /// The outermost table, record or tree that it is in.
     anchor: usize,
+    /// The keys and headings between that and the record.
     path: Vec<&'d [u8]>,
     name: Value<'d>,
     part: Vec<u8>,
-    /// Each value with the index of its column.
-    values: Vec<(usize, Value<'d>)>,
-}
-
-/// The rows from one document.
-#[derive(Default)]
-pub struct Rows<'d> {
-    rows: Vec<Row<'d>>,
+    /// For each field asked for, its values.
+    fields: Vec<Vec<Value<'d>>>,
 }
 
 impl<'d> Rows<'d> {
-    /// Adds a row for `part`, with the columns from `first` on.
-    pub fn add(&mut self, document: &'d Document, record: &Record<'d>, part: usize, columns: &[Column], first: usize) {
-        let (at, Some(name)) = (record.parts[0].at, record.parts[0].name.clone()) else { return };
-        let mut values = Vec::new();
-        for (index, column) in columns.iter().enumerate().skip(first) {
-            for value in record.values(part, index) {
-                let is_implied = column.is_from(Source::Prefix) || column.is_from(Source::Name);
-                let is_name = value.text == name.text && (value.name == name.name || is_implied);
-                values.extend((!is_name).then(|| (index, value.clone())));
-            }
-        }
-        let inner = record.outwards(part).map(|part| &record.parts[part]);
-        let inner = inner.filter(|part| part.parent.is_some() && !part.is_further_row);
-        let mut names: Vec<&[u8]> = inner.filter_map(|part| Some(&*part.name.as_ref()?.text)).collect();
-        names.retain(|inner| **inner != *name.text && values.iter().all(|(_, value)| *value.text != **inner));
-        names.reverse();
-        let part = bstr::join(" ", names);
-
-        let is_holder = |above: &usize| document.lines[*above].has_cells();
-        let anchor = document.ancestors(at).filter(is_holder).last().unwrap_or(at);
-        let step = |above: usize| match &document.lines[above] {
-            line if line.in_table() => None,
-            line if line.has_cells() => Some(document.cell(line, 0)),
-            line => Some(document.text(line)),
-        };
-        let steps = document.ancestors(at).take_while(|&above| above > anchor).filter_map(step);
-        let mut path: Vec<&[u8]> = steps.filter(|step| !step.is_empty() && **step != *name.text).collect();
-        path.reverse();
-        self.rows.push(Row { anchor, path, name, part, values });
+    pub fn new(document: &'d Document) -> Rows<'d> {
+        Rows { document, rows: Vec::new() }
     }
 
-    /// Puts a table in place of each run of rows that are under one heading. `open` is the header that the output
-    /// ends with, which a table that goes on from an earlier window does not repeat.
-    pub fn place(self, document: &Document, columns: &[Column], selection: &mut Selection, open: &mut Vec<Vec<u8>>) {
+    /// Adds a row for `part`, with the columns from `first` on.
+    pub fn add(&mut self, record: &Record<'d>, part: usize, columns: &[Column], first: usize) {
+        let (at, Some(name)) = (record.parts[0].at, record.parts[0].name.clone()) else { return };
+        let fields: Vec<Vec<Value>> = (first..columns.len()).map(|index| record.values(part, index).to_vec()).collect();
+        let is_shown = |text: &[u8]| *text == *name.text || fields.iter().flatten().any(|value| *value.text == *text);
+
+        let inner = record.outwards(record.first_row(part)).filter(|&inner| inner > 0);
+        let mut names: Vec<&[u8]> = inner.filter_map(|inner| Some(&*record.parts[inner].name.as_ref()?.text)).collect();
+        names.retain(|inner| !is_shown(inner));
+        names.reverse();
+
+        let document = self.document;
+        let anchor = document.ancestors(at).filter(|&above| document.lines[above].has_cells()).last().unwrap_or(at);
+        let mut path = Vec::new();
+        for line in document.ancestors(at).take_while(|&above| above > anchor).map(|above| &document.lines[above]) {
+            let step = if line.has_cells() { document.cell(line, 0) } else { document.text(line) };
+            if !line.in_table() && !step.is_empty() && *step != *name.text {
+                path.insert(0, step);
+            }
+        }
+        self.rows.push(Row { anchor, path, part: bstr::join(" ", names), name, fields });
+    }
+
+    /// Puts a table in place of each run of rows that are under one heading.
+    pub fn place(self, columns: &[Column], selection: &mut Selection, open: &mut OpenTable) {
+        let document = self.document;
         let is_same_table = |a: &Row, b: &Row| {
             let is_same_kind = a.anchor == b.anchor || document.lines[b.anchor].kind != Kind::Header;
             is_same_kind && document.parent(a.anchor) == document.parent(b.anchor)
@@ -74,61 +72,78 @@ impl<'d> Rows<'d> {
             for line in &mut table.lines {
                 (line.depth, line.level) = (depth, place.level.max(level::BODY) + u16::from(line.kind == Kind::Row));
             }
-            let header: Vec<Vec<u8>> = table.cells(&table.lines[0]).map(<[u8]>::to_vec).collect();
+            let opening = table.lines.len() - rows.len();
+            let words: OpenTable = table.lines[..opening].iter().map(|line| table.words(line).into_owned()).collect();
             let is_first = index == 0 && document.ancestors(anchor).all(|above| document.lines[above].reminder);
-            table.lines[0].reminder = is_first && header == *open;
-            *open = header;
+            for line in &mut table.lines[..opening] {
+                line.reminder = is_first && words == *open;
+            }
+            *open = words;
             selection.insert(anchor, table);
         }
     }
 }
 
 fn table(rows: &[Row], columns: &[Column]) -> Document {
-    let mut headings: Vec<(usize, &[u8])> = Vec::new();
-    let heading = |index: usize, value: &'_ Value| -> Option<Vec<u8>> {
-        let column = &columns[index];
-        (!column.is_from(Source::Own) || super::fields::is_same_name(&value.name, column.heading()))
-            .then(|| column.heading().to_vec())
-    };
-    let named: Vec<Vec<(usize, Cow<[u8]>)>> = rows
-        .iter()
-        .map(|row| {
-            let name = |(index, value): &(usize, Value<'_>)| {
-                (*index, heading(*index, value).unwrap_or_else(|| value.name.to_vec()).into())
-            };
-            row.values.iter().map(name).collect()
-        })
-        .collect();
-    for (index, name) in named.iter().flatten() {
-        crate::model::note(&mut headings, (*index, &**name));
-    }
-    headings.sort_by_key(|(index, _)| *index);
-    // The steps that all paths start and end with say nothing about any row.
-    let first = &rows[0].path;
-    let shared = |step: usize| rows.iter().all(|row| row.path.get(step) == first.get(step));
-    let steps: Vec<usize> =
-        (0..rows.iter().map(|row| row.path.len()).max().unwrap_or(0)).filter(|&step| !shared(step)).collect();
-    let (has_path, has_part) = (!steps.is_empty(), rows.iter().any(|row| !row.part.is_empty()));
-    let is_named_alike = rows.iter().all(|row| row.name.name == rows[0].name.name);
-    let name: &[u8] = if is_named_alike { &rows[0].name.name } else { b"name" };
+    // The start that all paths share is a title, and the rest of each is a cell.
+    let first = &rows[0];
+    let is_shared = |step: &usize| rows.iter().all(|row| row.path.get(*step) == first.path.get(*step));
+    let shared = (0..first.path.len()).take_while(is_shared).count();
+    let has_path = rows.iter().any(|row| row.path.len() > shared);
+    let has_part = rows.iter().any(|row| !row.part.is_empty());
+    let is_named_alike = rows.iter().all(|row| row.name.name == first.name.name);
+    let name: &[u8] = if is_named_alike { &first.name.name } else { b"name" };
+    let headings = headings(rows, columns);
 
     let mut table = Document::default();
+    if shared > 0 {
+        table.push_text(Kind::Text, 0, &one_line(&bstr::join(".", &first.path[..shared])));
+    }
     let opening = [Some(name), has_path.then_some(PATH), has_part.then_some(PART)].into_iter().flatten();
-    table.push_cells(Kind::Header, 0, opening.chain(headings.iter().map(|(_, name)| *name))).role = Role::Table;
-    for (row, names) in rows.iter().zip(&named) {
-        let path = bstr::join(".", steps.iter().filter_map(|&step| row.path.get(step)));
-        let mut cells: Vec<Vec<u8>> = vec![row.name.text.to_vec()];
-        cells.extend(has_path.then_some(path));
+    let header = opening.chain(headings.iter().map(|(_, heading)| *heading));
+    table.push_cells(Kind::Header, 0, header.map(one_line)).role = Role::Table;
+    for row in rows {
+        let mut cells = vec![row.name.text.to_vec()];
+        cells.extend(has_path.then(|| bstr::join(".", &row.path[shared..])));
         cells.extend(has_part.then(|| row.part.clone()));
-        for &(index, name) in &headings {
-            let values = row.values.iter().zip(names).filter(|(_, own)| own.0 == index && *own.1 == *name);
-            cells.push(bstr::join(", ", values.map(|((_, value), _)| &value.text)));
+        for &(index, wanted) in &headings {
+            let values = row.fields[index].iter().filter(|value| heading(&columns[index], value) == wanted);
+            cells.push(bstr::join(", ", values.map(|value| &value.text)));
         }
-        // A string of JSON may hold line ends, and a cell cannot.
-        let cells = cells.iter().map(|cell| {
-            bstr::join(" ", cell.split(u8::is_ascii_control).map(<[u8]>::trim_ascii).filter(|part| !part.is_empty()))
-        });
-        table.push_cells(Kind::Row, 0, cells).role = Role::Record;
+        table.push_cells(Kind::Row, 0, cells.iter().map(|cell| one_line(cell))).role = Role::Record;
     }
     table
+}
+
+/// Each heading with the index of its field. A field that only repeats the records' names has none.
+fn headings<'a>(rows: &'a [Row], columns: &'a [Column]) -> Vec<(usize, &'a [u8])> {
+    let mut headings = Vec::new();
+    for (index, column) in columns.iter().enumerate() {
+        let is_name = |row: &Row| {
+            let is_implied = column.is_from(Source::Name) || column.is_from(Source::Prefix);
+            matches!(&row.fields[index][..], [only] if only.text == row.name.text && (is_implied || only.name == row.name.name))
+        };
+        if rows.iter().all(is_name) {
+            continue;
+        }
+        let count = headings.len();
+        for value in rows.iter().flat_map(|row| &row.fields[index]) {
+            note(&mut headings, (index, heading(column, value)));
+        }
+        if headings.len() == count {
+            headings.push((index, column.heading()));
+        }
+    }
+    headings
+}
+
+/// A repeated line's values share a cell, but `RX bytes` and `TX bytes` have a column each.
+fn heading<'a>(column: &'a Column, value: &'a Value) -> &'a [u8] {
+    let is_usual = !column.is_from(Source::Own) || is_same_name(&value.name, column.heading());
+    if is_usual || is_same_name(unnumbered(&value.name), column.heading()) { column.heading() } else { &value.name }
+}
+
+/// A string of JSON may hold line ends, and a cell cannot.
+pub fn one_line(text: &[u8]) -> Vec<u8> {
+    bstr::join(" ", text.split(u8::is_ascii_control).map(<[u8]>::trim_ascii).filter(|part| !part.is_empty()))
 }
