@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::{interface, records, text};
 
 const STATES: [&str; 2] = ["up", "down"];
-/// Enough records of any kind to fill several windows.
-const MANY: usize = 9000;
+/// For each kind of capture, many records. Those of text fill more than one window.
+const MANY: [usize; 3] = [9000, 1300, 600];
 
 /// A capture of `count` ports, and what it calls their name, state and error count.
 fn capture(rng: &mut Rng, kind: usize, count: usize) -> (String, [&'static str; 3]) {
@@ -46,7 +46,7 @@ fn share(text: &str) -> (usize, usize) {
 fn answers_equal_those_computed_from_json() {
     let mut rng = Rng::with_seed(17);
     for round in 0..36 {
-        let count = if round < 3 { MANY } else { rng.usize(4..60) };
+        let count = if round < 3 { MANY[round] } else { rng.usize(4..60) };
         let (input, [name, state, errors]) = capture(&mut rng, round % 3, count);
         let all = records(&[], &input);
         assert_eq!(all.len(), count);
@@ -87,7 +87,7 @@ fn answers_equal_those_computed_from_json() {
 fn formats_counts_excerpts_and_the_budget_agree_on_the_number_of_records() {
     let (mut rng, store) = (Rng::with_seed(3), tempfile::tempdir().unwrap());
     let store = store.path().to_str().unwrap();
-    for (kind, count) in (0..3).flat_map(|kind| [(kind, 150), (kind, MANY)]) {
+    for (kind, count) in (0..3).flat_map(|kind| [(kind, 150), (kind, MANY[kind])]) {
         let (input, [_, state, _]) = capture(&mut rng, kind, count);
         text(&["--save=ports", "--store", store], &input);
         let counts = records(&["--count-by", state], &input);

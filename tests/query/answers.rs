@@ -47,7 +47,7 @@ fn input_that_cannot_be_read_is_never_an_empty_answer() {
 
 #[test]
 fn an_answer_is_written_even_if_its_input_is_smaller() {
-    assert_eq!(text(&["-m", "b"], "a\nb\n").lines().next(), Some("b"));
+    assert_eq!(text(&["-m", "b"], "b\n"), "b\n[omitted: no record; 1 of 1 records match]\n");
 }
 
 #[test]

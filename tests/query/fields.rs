@@ -1,5 +1,7 @@
 //! What a field's name stands for, and which values a record has.
 
+use serde_json::json;
+
 use crate::{STATUS, interfaces, plain, rows, text, trouble};
 
 #[test]
@@ -76,14 +78,24 @@ fn a_route_has_each_of_its_next_hops() {
 
 #[test]
 fn all_tests_must_hold_for_one_inner_record() {
-    let routes = r#"[
-        {"prefix": "192.0.2.0/25", "hops": [{"ip": "198.51.100.1", "up": true}, {"ip": "198.51.100.5", "up": false}]},
-        {"prefix": "192.0.2.128/25", "hops": [{"ip": "198.51.100.1", "up": false}, {"ip": "198.51.100.5", "up": true}]},
-        {"prefix": "203.0.113.0/24", "hops": [{"ip": "198.51.100.1", "up": false}]}
-    ]"#;
+    let hop = |ip: u8, up: bool| json!({"ip": format!("198.51.100.{ip}"), "up": up});
+    let route = |prefix: &str, hops| json!({"prefix": prefix, "metric": 20, "vrf": "red", "age": 7, "hops": hops});
+    let routes = json!([
+        route("192.0.2.0/25", vec![hop(1, true), hop(5, false)]),
+        route("192.0.2.128/25", vec![hop(1, false), hop(5, true)]),
+        route("203.0.113.0/24", vec![hop(1, false)]),
+    ]);
+    let routes = &routes.to_string();
     let found = rows(&["-w", "ip=198.51.100.1", "-w", "up=false", "--fields", "ip"], routes);
     assert_eq!(found, ["192.0.2.128/25|198.51.100.1", "203.0.113.0/24|198.51.100.1"]);
     assert_eq!(rows(&["--count-by", "up"], routes), ["false|3", "true|2"]);
+
+    let wide = json!([
+        route("192.0.2.0/24", (1..=9).map(|ip| hop(ip, ip != 7)).collect()),
+        route("203.0.113.0/24", vec![hop(1, false)])
+    ]);
+    let found = rows(&["-w", "prefix contains 192.0.2.7", "-w", "up=false", "--count-by", "ip"], wide.to_string());
+    assert_eq!(found, ["198.51.100.7|1"]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn a_prompt_or_header_that_matches_does_not_bring_its_rows() {
 #[test]
 fn configuration_gives_the_line_with_its_parents_and_children() {
     let config = "r1#show running-config\nhostname r1\n!\nrouter bgp 64496\n bgp log-neighbor-changes\n \
-        neighbor 192.0.2.1\n  remote-as 64497\n neighbor 192.0.2.9\n  remote-as 64498\n  address-family ipv4 unicast\n!\nend\n";
+        neighbor 192.0.2.1\n  remote-as 64497\n neighbor 192.0.2.9\n  remote-as 64498\n  address-family ipv4 unicast\n";
     assert!(plain(&["-m", r"192\.0\.2\.9"], config).starts_with(
         "r1#show running-config\nrouter bgp 64496\n neighbor 192.0.2.9\n  remote-as 64498\n  address-family ipv4 unicast\n["
     ));

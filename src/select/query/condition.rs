@@ -90,10 +90,10 @@ impl Condition {
     /// Whether the value of the field `label` passes, before any negation. `None` if it has no place in the order.
     pub fn passes(&self, label: &[u8], value: &[u8]) -> Option<bool> {
         Some(match self.operator {
-            Operator::Equals => self.equals(label, value) || self.equals(label, without_remark(value)),
+            Operator::Equals => self.equals(label, value) || self.equals(label, without_marks(without_remark(value))),
             Operator::Matches => self.regex.as_ref()?.is_match(value),
             Operator::Orders(_) if !value.iter().any(u8::is_ascii_alphanumeric) => false,
-            Operator::Orders(accepts) => accepts(Amount::parse(value)?.compare(label, self.amount?)?),
+            Operator::Orders(accepts) => accepts(Amount::parse(without_marks(value))?.compare(label, self.amount?)?),
             Operator::Contains => self.is_in(value),
         })
     }
@@ -158,6 +158,11 @@ fn without_remark(value: &[u8]) -> &[u8] {
     }
 }
 
+/// `10` of `* 10`, and `ge-0/0/1.0` of `ge-0/0/1.0*`.
+fn without_marks(value: &[u8]) -> &[u8] {
+    Some(value.trim_with(|mark| "*> ".contains(mark))).filter(|rest| !rest.is_empty()).unwrap_or(value)
+}
+
 fn unbracketed(item: &[u8]) -> &[u8] {
     without_remark(item).trim_with(|mark| "()[]{}\"".contains(mark))
 }
@@ -171,7 +176,7 @@ fn range(item: &[u8]) -> Option<(u64, u64)> {
 
 /// Whether `item` is the port, or a range of ports such as `Gi1/0/1-4` that holds it.
 fn has_port(item: &[u8], (kind, number): (&[u8], &[u8])) -> bool {
-    let Some((own_kind, own_number)) = network::port(item.strip_suffix(b"*").unwrap_or(item)) else { return false };
+    let Some((own_kind, own_number)) = network::port(without_marks(item)) else { return false };
     let slots = |number: &[u8]| number.rfind_byte(b'/').map_or(0, |slash| slash + 1);
     let (own, wanted) = (own_number.split_at(slots(own_number)), number.split_at(slots(number)));
     let is_in_range = range(own.1).zip(range(wanted.1)).is_some_and(|(own, at)| own.0 <= at.0 && at.1 <= own.1);
@@ -205,6 +210,7 @@ mod tests {
             ("1500 bytes", "== 1,500"),
             ("GigabitEthernet1/0/4", "= Gi1/0/4"),
             ("Gig 1/0/4", "= gigabitethernet1/0/4"),
+            ("* 10", "= 10"),
             ("a-1000", "= 1000"),
             ("00:05:00", "= 5m"),
             ("BE7", "= Bundle-Ether7"),

@@ -111,14 +111,16 @@ impl<'d> Records<'d> {
     pub fn values(&mut self, field: &Field, values: &mut Vec<Value<'d>>) {
         match field.source {
             Source::Own => self.own_values(&field.name, values),
-            Source::Context => {
-                let found = self.context().iter().find(|(name, _)| is_same_name(name, &field.name)).cloned();
-                values.extend(found.map(|(name, text)| Value { name: name.into(), text: text.into() }));
-            }
+            Source::Context => self.context_value(&field.name, values),
             Source::Name => values.push(self.named_name().map_or_else(|| self.name(), Value::of)),
             Source::State => values.extend(self.state().map(Value::of)),
             Source::Prefix => values.extend(self.prefix()),
         }
+    }
+
+    pub fn context_value(&mut self, name: &[u8], values: &mut Vec<Value<'d>>) {
+        let found = self.context().iter().find(|(other, _)| is_same_name(other, name)).cloned();
+        values.extend(found.map(|(name, text)| Value { name: name.into(), text: text.into() }));
     }
 
     fn own_values(&self, name: &[u8], values: &mut Vec<Value<'d>>) {

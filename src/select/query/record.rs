@@ -66,10 +66,18 @@ impl<'d> Record<'d> {
                 if let Some(field) = column.field.as_ref().filter(|_| !is_inherited) {
                     records.values(field, &mut self.values);
                 }
+                let is_own = self.values.len() > start;
+                // A route with many next hops only holds records, so its `prefix` is a heading's field to them.
+                let may_be_above = !is_own && parent.is_none() && document.is_tree() && !column.shapes.contains(&shape);
+                if let Some(field) = column.field.as_ref().filter(|_| may_be_above) {
+                    records.context_value(&field.name, &mut self.values);
+                }
                 if let Some(first) = self.values.get(start) {
                     let is_silent = is_further_row && (first.text.is_empty() || first.text == records.name().text);
                     own |= 1 << index;
                     telling |= Mask::from(!is_silent) << index;
+                }
+                if is_own {
                     column.shapes.insert(shape);
                 }
                 self.cells.push(start..self.values.len());

@@ -6,8 +6,11 @@ use super::table::one_line;
 use crate::input::is_device_error;
 use crate::model::{Document, Kind, Line, Role, Type};
 use crate::select::Selection;
-use crate::spec::common::queries::{ERROR_KEYS, FAILURE_KEYS};
+use crate::spec::common::queries::{ERROR_KEYS, FAILED_HOSTS, FAILURE_KEYS};
+use crate::text::scan;
 
+/// A failed host with more lines under it has output, and not just a message.
+const MAX_FAILURE_LINES: usize = 40;
 /// A message quotes this much of a refusal.
 const MAX_QUOTED_LINES: usize = 6;
 
@@ -17,6 +20,10 @@ pub fn find(document: &Document) -> Vec<usize> {
     for (at, line) in document.lines.iter().enumerate() {
         let node = match line.kind {
             Kind::Exact if !line.reminder && is_device_error(document.text(line)) => Some(at),
+            Kind::Exact | Kind::Text if !line.reminder && is_failed_host(document.text(line)) => {
+                // A command that failed late may have a whole table under it.
+                Some(at).filter(|_| document.end(at) - at <= MAX_FAILURE_LINES)
+            }
             Kind::Note => Some(at),
             Kind::Member(kind) => in_tree(document, at, kind),
             _ => None,
@@ -24,6 +31,13 @@ pub fn find(document: &Document) -> Vec<usize> {
         nodes.extend(node);
     }
     nodes
+}
+
+/// `sw1 | UNREACHABLE! => {...}`, and the like from Ansible.
+#[inline]
+fn is_failed_host(text: &[u8]) -> bool {
+    let status = || scan::first(text, scan::one_of(b"|")).map(|bar| text[bar + 1..].trim_ascii_start());
+    text.starts_with(b"fatal: [") || status().is_some_and(|status| FAILED_HOSTS.opens(status))
 }
 
 fn in_tree(document: &Document, at: usize, kind: Type) -> Option<usize> {

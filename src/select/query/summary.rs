@@ -96,7 +96,7 @@ impl Summary {
     }
 
     fn share(&self) -> String {
-        format!("{} of {}", self.matching, counted(self.records, "record"))
+        format!("{} of {} records", self.matching, self.records)
     }
 
     /// The doubts, each after a semicolon. An empty answer shows what the `tested` fields do hold.
