@@ -38,6 +38,7 @@ pub fn passed_words(why: PassedThrough) -> &'static str {
         PassedThrough::NotSmaller => "it would not shrink",
         PassedThrough::Binary => "it is not text",
         PassedThrough::OverLimit => "it is past a limit",
+        PassedThrough::Malformed => "a long document is malformed or cut off",
         _ => "a bug stopped its compaction; please report it",
     }
 }

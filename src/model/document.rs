@@ -98,6 +98,8 @@ pub struct Line {
     pub tight: bool,
     /// A copy of a header, heading or prompt from an earlier document, which the lines here are still under.
     pub reminder: bool,
+    /// A list or object of a long tree that goes on in the next document, where it is a reminder.
+    pub unfinished: bool,
     /// Bytes of a text line, or else indexes into `cells`.
     content: Span,
     parent: u32,
@@ -137,10 +139,8 @@ pub enum Form {
     Json,
     /// Values that follow one another, held as a list.
     JsonLines,
-    /// The first, a middle or the last items of a list too long to hold.
-    ListBegins,
-    ListContinues,
-    ListEnds,
+    /// Data as Python prints it.
+    Python,
     Xml,
 }
 
@@ -332,6 +332,7 @@ impl Document {
             inset: 0,
             tight: false,
             reminder: false,
+            unfinished: false,
             content,
             parent: NO_PARENT,
             end: self.lines.len() as u32 + 1,

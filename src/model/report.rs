@@ -54,6 +54,8 @@ pub enum PassedThrough {
     Binary,
     /// It is past a documented limit.
     OverLimit,
+    /// It is the rest of a long JSON or XML document that turned out to be malformed or cut off.
+    Malformed,
     /// A bug stopped its compaction.
     Fault,
 }

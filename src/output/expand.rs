@@ -115,12 +115,24 @@ impl<W: Write> Batch<W> {
             self.in_tree = tree::Opening::parse(text).is_some() || self.in_tree && !tree::is_end_note(text);
         }
         self.seen = self.document.lines.len();
-        match self.in_tree {
-            true if self.document.size() > MAX_TREE_BYTES => Err(io::Error::new(
+        let is_full = self.seen >= BATCH_LINES || self.document.size() > 256 * BATCH_LINES;
+        let opens_tree =
+            |line: &Line| line.kind == Kind::Note && tree::Opening::parse(self.document.text(line)).is_some();
+        match self.document.lines.last().copied() {
+            // The parts of a long document have no end notes between them.
+            Some(opening) if is_full && opening.depth == 0 && opens_tree(&opening) => {
+                let mut next = Document::default();
+                next.push_from(&self.document, &opening);
+                self.document.lines.pop();
+                self.write()?;
+                self.document = next;
+                Ok(())
+            }
+            _ if self.in_tree && self.document.size() > MAX_TREE_BYTES => Err(io::Error::new(
                 io::ErrorKind::InvalidData,
                 format!("a document unfolds to over {} MiB", MAX_TREE_BYTES >> 20),
             )),
-            false if self.seen >= BATCH_LINES || self.document.size() > 256 * BATCH_LINES => self.write(),
+            _ if is_full && !self.in_tree => self.write(),
             _ => Ok(()),
         }
     }

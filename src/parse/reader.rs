@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::text::Parser;
 use super::textfsm;
-use super::tree::{self, Part, Sequel, Splitter, Tree};
+use super::tree::{self, Part, Sequel, Splitter, Tree, Unframer};
 use crate::input::redact::Redactor;
 use crate::input::{Decoder, Detector, Output, WINDOW_BYTES, Window, Windows};
 use crate::model::{Document, Dropped, Kind, PassedThrough, Role, Syntax, note};
@@ -55,6 +55,8 @@ pub type Emit<'e> = &'e mut dyn FnMut(Piece) -> io::Result<()>;
 
 pub struct Reader {
     decoder: Decoder,
+    /// Before the redactor, since a chunk's header may stand within the name of a secret.
+    unframer: Unframer,
     /// Before every stage that can give up, so that no piece has a secret, not even in its `raw`.
     redactor: Redactor,
     splitter: Splitter,
@@ -67,6 +69,7 @@ impl Reader {
             TextReader::new(options, if options.textfsm.is_some() { textfsm::WINDOW_BYTES } else { window_bytes });
         Reader {
             decoder: Decoder::new(window_bytes),
+            unframer: Unframer::default(),
             redactor: Redactor::new(options),
             splitter: Splitter::default(),
             text,
@@ -75,7 +78,8 @@ impl Reader {
 
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
         let split = &mut |bytes: &[u8]| self.splitter.push(bytes, &mut |part| self.text.take(part, emit));
-        self.decoder.push(bytes, &mut |bytes| self.redactor.push(bytes, split))
+        let redact = &mut |bytes: &[u8]| self.redactor.push(bytes, split);
+        self.decoder.push(bytes, &mut |bytes| self.unframer.push(bytes, redact))
     }
 
     /// Ends the input, and emits all that is held.
@@ -97,7 +101,9 @@ impl Reader {
         let sequel = if last { Sequel::Nothing } else { Sequel::Stalled };
         let take = &mut |part: Part| self.text.take(part, emit);
         let split = &mut |bytes: &[u8]| self.splitter.push(bytes, take);
-        self.decoder.flush(last, &mut |bytes| self.redactor.push(bytes, split))?;
+        let redact = &mut |bytes: &[u8]| self.redactor.push(bytes, split);
+        self.decoder.flush(last, &mut |bytes| self.unframer.push(bytes, redact))?;
+        self.unframer.flush(redact)?;
         self.redactor.flush(last, split)?;
         self.splitter.release(sequel, take)?;
         self.text.windows.flush(last, &mut |window| self.text.sections.read(window, sequel, emit))
@@ -168,7 +174,7 @@ impl Sections {
         match part {
             Part::Text(clean) => self.contain(clean, |sections| sections.parse(clean, clean)),
             Part::Tree(tree) => self.contain(tree.raw, |sections| sections.parse_tree(tree)),
-            Part::OverLimit(raw) => Piece::Opaque(raw, PassedThrough::OverLimit),
+            Part::Opaque(raw, why) => Piece::Opaque(raw, why),
         }
     }
 

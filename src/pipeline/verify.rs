@@ -59,7 +59,7 @@ fn with_trees_as_lines(text: &[u8]) -> io::Result<Vec<u8>> {
     let mut lines = Vec::new();
     tree::split(text, Sequel::Nothing, &mut |part| {
         match part {
-            Part::Text(text) | Part::OverLimit(text) => lines.extend_from_slice(text),
+            Part::Text(text) | Part::Opaque(text, _) => lines.extend_from_slice(text),
             Part::Tree(tree) => tree.write_for_comparison(&mut lines),
         }
         Ok(())

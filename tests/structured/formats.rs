@@ -45,6 +45,7 @@ fn json_keeps_every_value_as_it_came() {
     let original = format!("{{\"stdout\":{},\"big\":123456789012345678901234567890,\"a\":1.50}}\n", json!(PORTS));
     assert_eq!(as_format(Format::Json, &original), original);
     assert_eq!(as_format(Format::Json, "{\"a\":1}\n{\"a\":2}\n"), "[{\"a\":1},{\"a\":2}]\n");
+    assert_eq!(as_format(Format::Json, "{'a': True, 7: [-inf]}\n"), "{\"a\":true,\"7\":[\"-Infinity\"]}\n");
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn csv_gives_a_row_to_each_member_of_a_nested_map() {
 
 #[test]
 fn what_cannot_be_delivered_is_refused_with_the_reason() {
-    assert_eq!(refusal(Format::Csv, b"uptime is 3 weeks\n"), "cannot write csv: the input has no table");
+    assert_eq!(refusal(Format::Csv, b"sw1#show clock\n"), "cannot write csv: the input has no table and no records");
     assert_eq!(
         refusal(Format::Json, b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>\0\x01\0\0\0"),
         "cannot write json: the input is not text"
@@ -105,7 +106,7 @@ fn toon_and_gcf_are_delivered_unless_a_value_would_change() {
 #[test]
 fn the_command_writes_nothing_when_it_refuses() {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_nterse"));
-    let refused = command.args(["-f", "CSV"]).write_stdin("no table here\n").assert().code(2).stdout("");
+    let refused = command.args(["-f", "CSV"]).write_stdin("sw1#show clock\n").assert().code(2).stdout("");
     assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("no table"));
 }
 

@@ -2,6 +2,7 @@
 
 mod ansible;
 mod formats;
+mod streams;
 #[cfg(feature = "textfsm")]
 mod textfsm;
 mod trees;

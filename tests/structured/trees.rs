@@ -1,4 +1,4 @@
-use nterse::{Compactor, Options, PassedThrough, compact};
+use nterse::{Options, PassedThrough, compact};
 use serde_json::json;
 
 use crate::{PORTS, expand, input, parse, terse, words};
@@ -17,7 +17,10 @@ fn controllers_answers_shrink_and_come_back_equal() {
     ] {
         let original = input(name);
         let compact = terse(&original);
-        assert!(compact.starts_with("[json") && compact.matches(wrapper).count() == 1, "{name}: {compact}");
+        assert!(
+            compact.starts_with("[json") && (1..=3).contains(&compact.matches(wrapper).count()),
+            "{name}: {compact}"
+        );
         assert_eq!(parse(&expand(&compact)), parse(&original), "{name}");
     }
 }
@@ -45,7 +48,8 @@ fn long_strings_of_one_pattern_say_it_once() {
     ]);
     let original = json!({"capabilities": all});
     let compact = terse(&original.to_string());
-    assert!(compact.contains("/$1?module=$1&revision=$2") && compact.matches("ospf-v3").count() == 1, "{compact}");
+    let template = "/<name>?module=<name>&revision=<revision>";
+    assert!(compact.contains(template) && compact.matches("ospf-v3").count() == 1, "{compact}");
     assert_eq!(parse(&expand(&compact)), original);
 }
 
@@ -109,49 +113,78 @@ fn a_document_that_is_too_deep_passes_through() {
     }
 }
 
-fn routes() -> Vec<String> {
-    let route = |n| json!({"prefix": format!("2001:db8:{n:x}::/48"), "metric": n % 7, "remark": "r".repeat(200)});
-    (0..20_000).map(|n| route(n).to_string()).collect()
-}
-
-/// The compact text, most of which must be written before the input ends.
-fn streamed(original: &str) -> String {
-    let mut text = Vec::new();
-    let mut compactor = Compactor::new(&Options::default(), &mut text);
-    original.as_bytes().chunks(10_000).for_each(|chunk| compactor.push(chunk).unwrap());
-    drop(compactor);
-    let whole = terse(original);
-    assert!(text.len() > whole.len() / 3 && whole.as_bytes().starts_with(&text));
-    whole
+#[test]
+fn a_row_has_its_name_first_and_its_own_list_under_it() {
+    let route = |n: usize| {
+        let hops: Vec<_> = (0..1 + n % 2).map(|hop| json!({"via": format!("192.0.2.{hop}"), "up": hop == 0})).collect();
+        json!({"metric": n * 7, "age": format!("{n}d"), "prefix": format!("198.51.100.{n}/32"), "hops": hops})
+    };
+    let original = json!((0..6).map(route).collect::<Vec<_>>());
+    let compact = terse(&original.to_string());
+    let mut lines = compact.lines().skip_while(|line| !line.starts_with("198.51.100.1/32"));
+    assert_eq!(lines.nth(1), Some(" hops:"), "{compact}");
+    assert_eq!(parse(&expand(&compact)), original);
 }
 
 #[test]
-fn json_lines_stream() {
-    let original = routes().join("\n") + "\n";
-    assert_eq!(expand(&streamed(&original)), original);
+fn no_line_is_too_long_to_read() {
+    let peer = |n: usize| -> serde_json::Map<_, _> {
+        (0..8).map(|key| (format!("note{key}"), json!(format!("{n}{key} {}", "word ".repeat(n + 6).trim())))).collect()
+    };
+    let original = json!({"peers": (0..9).map(peer).collect::<Vec<_>>(), "vlans": (1..900).collect::<Vec<_>>()});
+    let compact = terse(&serde_json::to_string_pretty(&original).unwrap());
+    assert!(compact.starts_with("[json") && compact.lines().all(|line| line.len() <= 240), "{compact}");
+    assert_eq!(parse(&expand(&compact)), original);
 }
 
 #[test]
-fn a_long_list_streams() {
-    for separator in [",", ",\n  "] {
-        let original = format!("[{}]", routes().join(separator));
-        assert_eq!(parse(&expand(&streamed(&original))), parse(&original));
+fn printed_python_shrinks_like_its_json_twin() {
+    let port =
+        |n| format!("{{'port': 'Gi0/{n}', 'up': True, 'peer': None, 'note': \"it's {}\", 'vlans': [{n}, 20]}}", n * 7);
+    let printed = format!("[{}]\n", (1..9).map(port).collect::<Vec<_>>().join(",\n "));
+    let twin = printed.replace("it's", "its").replace('\'', "\"").replace("its", "it's");
+    let twin = twin.replace("True", "true").replace("None", "null");
+    assert_eq!(terse(&printed), terse(&twin).replace("[json]", "[python]"));
+    assert_eq!(
+        words(&expand(&terse(&printed)))[..8],
+        ["[", "{", "'port':", "'Gi0/1'", "'up':", "True", "'peer':", "None"]
+    );
+}
+
+#[test]
+fn nan_and_infinity_stay_apart_from_strings() {
+    let rows =
+        ["NaN", "\"NaN\"", "Infinity", "-Infinity", "-2.5"].map(|rx| format!("{{\"port\":\"Et1\",\"rx\":{rx}}}"));
+    let original = format!("[{}]", [&rows[..], &rows].concat().join(","));
+    assert!(terse(&original).contains("'NaN'"), "{}", terse(&original));
+    assert_eq!(expand(&terse(&original)).replace([' ', '\n'], ""), original);
+}
+
+#[test]
+fn netconf_messages_are_read_in_either_framing() {
+    let message = input("netconf-interfaces.xml");
+    let (message, plain) = (message.trim_end(), expand(&terse(&message)));
+    let chunk = |chunk: &[u8]| format!("\n#{}\n{}", chunk.len(), str::from_utf8(chunk).unwrap());
+    let chunked = message.as_bytes().chunks(97).map(chunk).collect::<String>() + "\n##\n";
+    for saved in [chunked.repeat(2), chunked.repeat(2).replace('\n', "\r\n")] {
+        assert_eq!(expand(&terse(&saved)).trim_start(), plain.repeat(2));
     }
+    let compact = terse(&format!("<rpc-reply><ok/></rpc-reply>]]>]]>{message}]]>]]>{message}]]>]]>"));
+    assert_eq!(compact.matches("\n[xml]\n").count(), 2, "{compact}");
+    assert_eq!(
+        words(&expand(&compact)),
+        words(&format!("<rpc-reply><ok/></rpc-reply>]]>]]>\n{plain}]]>]]>\n{plain}]]>]]>"))
+    );
 }
 
 #[test]
-fn a_long_list_comes_back_when_only_some_parts_shrink() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let numbers: Vec<_> = (0..200_000).map(|_| rng.u16(..).to_string()).collect();
-    let original = format!("[{}]", [&routes()[..2100], &numbers, &routes()[..4000]].concat().join(","));
-    assert!(terse(&original).contains(&numbers[100_000..100_010].join(",")));
-    assert_eq!(parse(&expand(&terse(&original))), parse(&original));
-}
-
-#[test]
-fn a_long_list_that_is_cut_off_loses_nothing() {
-    let original = format!("[{}", routes().join(",\n"));
-    assert_eq!(expand(&terse(&original)).replace('\n', ""), original.replace('\n', ""));
+fn a_table_printed_with_its_escapes_keeps_its_blank_cells() {
+    let as_json = json!(PORTS).to_string();
+    for printed in [as_json.replace('"', "'"), as_json] {
+        let table = expand(&terse(&printed));
+        let lines: Vec<_> = table[1..].split("\\n").collect();
+        assert_eq!(lines[2].find("notconnect"), lines[0].find("Status"), "{table}");
+    }
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! Documents as values: trees, tables, records and the text around them, in order.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+
+use foldhash::{HashMap, HashSet};
 
 use crate::model::{Document, Form, Kind, Role, Syntax};
 use crate::parse::names::{self, Named, Names};
 use crate::parse::records::name_column;
 use crate::parse::tree::value::Member;
-use crate::parse::tree::{Value, value_at};
+use crate::parse::tree::{Ends, Value, value_at};
 
 /// The members that hold what is no field.
 const TEXT: &str = "text";
@@ -22,7 +23,8 @@ pub enum Content<'d> {
         rows: Vec<Value<'d>>,
     },
     Records(Vec<Value<'d>>),
-    Data(Form, Value<'d>),
+    /// A document, or a part of a long one.
+    Data(Form, Value<'d>, Ends),
 }
 
 pub struct Block<'d> {
@@ -31,32 +33,51 @@ pub struct Block<'d> {
     pub context: Vec<Member<'d>>,
 }
 
-pub fn read(documents: &[Document]) -> Result<Vec<Block<'_>>, String> {
+pub fn read(document: &Document) -> Result<Vec<Block<'_>>, String> {
     let mut blocks = Vec::new();
-    for document in documents {
-        Blocks { document, names: Names::new(document), blocks: &mut blocks, last_parent: None }.read()?;
-    }
+    Blocks { document, names: Names::new(document), blocks: &mut blocks, last_parent: None }.read()?;
     Ok(blocks)
 }
 
-/// A lone tree, table or run of records as itself. Anything else is a list of objects, each with one of
-/// `text`, `table`, `records` and `data`.
-pub fn into_value(blocks: Vec<Block>) -> Value {
-    let is_lone = matches!(&blocks[..], [only] if !matches!(only.content, Content::Text(_)));
-    let mut values = blocks.into_iter().map(|Block { content, context }| match content {
-        Content::Text(lines) => (TEXT, Value::List(lines.into_iter().map(Value::String).collect()), context),
-        Content::Table { rows, .. } => (TABLE, Value::List(rows), context),
-        Content::Records(records) => (RECORDS, Value::List(records), context),
-        Content::Data(_, root) => ("data", root, context),
-    });
-    if is_lone && let Some((_, lone, _)) = values.next() {
-        return lone;
+impl<'d> Content<'d> {
+    /// The member of a block's object that holds it, and its value.
+    pub fn into_member(self) -> (&'static str, Value<'d>) {
+        match self {
+            Content::Text(lines) => (TEXT, Value::List(lines.into_iter().map(Value::String).collect())),
+            Content::Table { rows, .. } => (TABLE, Value::List(rows)),
+            Content::Records(records) => (RECORDS, Value::List(records)),
+            Content::Data(_, root, _) => ("data", root),
+        }
     }
-    let object = |(key, value, mut members): (&'static str, _, Vec<_>)| {
-        members.push((key.into(), value));
-        Value::Object(members)
-    };
-    Value::List(values.map(object).collect())
+}
+
+/// What kind of block came last, so that a table or a run that a window cut stays one.
+#[derive(Default, PartialEq, Eq)]
+pub enum Last {
+    #[default]
+    Other,
+    Text,
+    Table(Vec<String>),
+    Records,
+    JsonLines,
+}
+
+impl Last {
+    /// Notes that `content` comes next, and returns whether it goes on with the last block. Only a document's
+    /// first block can.
+    pub fn goes_on_with(&mut self, content: &Content, is_first: bool) -> bool {
+        let next = match content {
+            Content::Text(_) => Last::Text,
+            Content::Table { columns, .. } => Last::Table(columns.iter().map(|name| name.to_string()).collect()),
+            Content::Records(_) => Last::Records,
+            Content::Data(Form::JsonLines, ..) => Last::JsonLines,
+            Content::Data(Form::Json, ..) if is_first && *self == Last::JsonLines => Last::JsonLines,
+            Content::Data(..) => Last::Other,
+        };
+        let goes_on = is_first && next == *self && next != Last::Other;
+        *self = next;
+        goes_on
+    }
 }
 
 struct Blocks<'b, 'd> {
@@ -132,21 +153,12 @@ impl<'d> Blocks<'_, 'd> {
         Ok(())
     }
 
-    /// Joins the parts of a long list, and of JSON Lines.
     fn add_data(&mut self, at: usize, form: Form) {
-        let mut root = value_at(self.document, at);
+        let (mut root, ends) = (value_at(self.document, at), Ends::of(self.document, at));
         if form == Form::Xml {
-            gather_repeats(&mut root);
+            gather_repeats(&mut root, ends);
         }
-        let Some(Content::Data(open, Value::List(items))) = self.blocks.last_mut().map(|last| &mut last.content) else {
-            return self.blocks.push(Block { content: Content::Data(form, root), context: Vec::new() });
-        };
-        match (*open, form, root) {
-            (Form::JsonLines, Form::Json, value) => items.push(value),
-            (Form::JsonLines, Form::JsonLines, Value::List(more))
-            | (Form::ListBegins, Form::ListContinues | Form::ListEnds, Value::List(more)) => items.extend(more),
-            (_, _, root) => self.blocks.push(Block { content: Content::Data(form, root), context: Vec::new() }),
-        }
+        self.blocks.push(Block { content: Content::Data(form, root, ends), context: Vec::new() });
     }
 
     /// Adds a block that starts at line `at`, with the fields of the lines that qualify it.
@@ -259,7 +271,7 @@ fn utf8(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 
 /// `names`, with a number after each that came before: `Status`, `Status 2`.
 pub fn distinct(mut names: Vec<Cow<str>>) -> Vec<Cow<str>> {
-    let (mut seen, mut repeats) = (HashSet::new(), HashMap::new());
+    let (mut seen, mut repeats) = (HashSet::default(), HashMap::default());
     for name in &mut names {
         let original = name.clone();
         while !seen.insert(name.clone()) {
@@ -270,15 +282,28 @@ pub fn distinct(mut names: Vec<Cow<str>>) -> Vec<Cow<str>> {
     names
 }
 
-/// Makes one list of an element's children of one name, even where others stand between them.
-fn gather_repeats(value: &mut Value) {
+/// Makes one list of an element's children of one name, even where others stand between them. A child that
+/// is partly in another part keeps its place.
+fn gather_repeats(value: &mut Value, ends: Ends) {
+    let count = value.items().len() + value.members().len();
     match value {
-        Value::List(items) => items.iter_mut().for_each(gather_repeats),
+        Value::List(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                gather_repeats(item, ends.of_entry(index, count));
+            }
+        }
         Value::Object(members) => {
-            let mut places = HashMap::new();
-            for (key, mut child) in std::mem::take(members) {
-                gather_repeats(&mut child);
-                let place = *places.entry(key.clone()).or_insert(members.len());
+            let mut places = HashMap::default();
+            for (index, (key, mut child)) in
+                std::mem::replace(members, Vec::with_capacity(count)).into_iter().enumerate()
+            {
+                let ends = ends.of_entry(index, count);
+                gather_repeats(&mut child, ends);
+                let place = if ends.is_whole() && count > 1 {
+                    *places.entry(key.clone()).or_insert(members.len())
+                } else {
+                    count
+                };
                 let Some((_, earlier)) = members.get_mut(place) else {
                     members.push((key, child));
                     continue;

@@ -1,85 +1,98 @@
 //! CSV: every table's rows under one header. Whatever is not in a row goes in a last column, `text`.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
-use super::blocks::{Block, Content, distinct};
-use crate::parse::tree::Value;
+use foldhash::HashSet;
 
-/// Rows with more columns than this between them are not one table.
-const MAX_COLUMNS: usize = 1024;
+use super::blocks::{Block, Content};
+use super::sheet::{MAX_COLUMNS, Sheet};
+use crate::output::tree::write_json;
+use crate::parse::tree::{Ends, Value};
+
 /// How many records show whether the keys of an object within them are data.
 const SAMPLE: usize = 64;
 const KEY_COLUMN: &str = "key";
-const PATH_COLUMN: &str = "path";
-const TEXT_COLUMN: &str = "text";
 
-type Cells<'v> = Vec<(Cow<'v, str>, Cow<'v, str>)>;
+pub type Cells<'v> = Vec<(Cow<'v, str>, Cow<'v, str>)>;
 
 /// The first cells of a row, and the value that has the rest, if any.
 type Record<'v> = (Cells<'v>, Option<&'v Value<'v>>);
 
-enum Row<'v> {
-    /// Each cell with its column's index.
-    Cells(Vec<(usize, Cow<'v, str>)>),
-    Text(Cow<'v, str>),
-}
-
 #[derive(Default)]
-struct Sheet<'v> {
-    columns: Vec<Cow<'v, str>>,
-    by_name: HashMap<Cow<'v, str>, usize>,
-    rows: Vec<Row<'v>>,
-    /// The keys that lead to each range of rows. They may be data, such as a host's or a VRF's name.
-    paths: Vec<(Range<usize>, String)>,
+pub struct Csv {
+    pub sheet: Sheet,
+    /// The cells that each of the last block's records starts with.
+    context: Cells<'static>,
 }
 
-pub fn write(blocks: &[Block]) -> Result<Vec<u8>, String> {
-    let mut sheet = Sheet::default();
-    for block in blocks {
+impl Csv {
+    pub fn add(&mut self, block: &Block, goes_on: bool) {
+        if !goes_on {
+            let owned = |(key, value): &(Cow<str>, Value)| (key.to_string().into(), cell(value).into_owned().into());
+            self.context = block.context.iter().map(owned).collect();
+        }
+        let mut rows = Rows { sheet: &mut self.sheet, keys: "" };
         match &block.content {
-            Content::Text(lines) => sheet.rows.extend(lines.iter().map(|line| Row::Text(Cow::Borrowed(line)))),
+            Content::Text(lines) => lines.iter().for_each(|line| rows.sheet.add_text(line)),
             Content::Records(records) => {
-                let context: Cells =
-                    block.context.iter().map(|(key, value)| (Cow::Borrowed(&**key), cell(value))).collect();
-                records.iter().for_each(|record| sheet.add_row((context.clone(), Some(record)), ""));
+                for record in records {
+                    let context = self.context.iter().map(|(key, value)| (Cow::from(&**key), Cow::from(&**value)));
+                    rows.add_row((context.collect(), Some(record)), "");
+                }
             }
-            Content::Table { rows, .. } => rows.iter().for_each(|row| sheet.add_row((Vec::new(), Some(row)), "")),
-            Content::Data(_, root) => match largest_records(root) {
-                Some(records) => sheet.add_around(records, root, ""),
-                None => sheet.add_row((Vec::new(), Some(root)), ""),
+            Content::Table { rows: table, .. } => {
+                table.iter().for_each(|row| rows.add_row((Vec::new(), Some(row)), ""))
+            }
+            Content::Data(_, root, ends) if !ends.is_whole() => add_part(rows.sheet, root, *ends, ""),
+            Content::Data(_, root, _) => match largest_records(root) {
+                Some(records) => add_around(rows.sheet, Some(records), root, ""),
+                None => rows.add_row((Vec::new(), Some(root)), ""),
             },
         }
     }
-    match sheet.columns.len() {
-        0 if !blocks.is_empty() => Err("the input has no table and no records".to_owned()),
-        0 => Ok(Vec::new()),
-        1..=MAX_COLUMNS => sheet.write().map_err(|error| error.to_string()),
-        _ => Err(format!("the rows have over {MAX_COLUMNS} columns")),
+}
+
+/// Adds a part of a long document. Its records are the entries of the containers that it was cut in.
+fn add_part(sheet: &mut Sheet, value: &Value, ends: Ends, path: &str) {
+    if ends.resumed.max(ends.unfinished) == 1 {
+        return add_around(sheet, Some(value), value, path);
+    }
+    let count = value.items().len() + value.members().len();
+    for (index, child) in value.children().enumerate() {
+        let path = value.members().get(index).map_or(path.into(), |(key, _)| joined(path, key));
+        match ends.of_entry(index, count) {
+            ends if ends.is_whole() => add_around(sheet, None, child, &path),
+            ends => add_part(sheet, child, ends, &path),
+        }
     }
 }
 
-impl<'v> Sheet<'v> {
-    /// Adds the rows of `records`, and as text whatever else is in `value`, which is at `path`.
-    fn add_around(&mut self, records: &Value, value: &'v Value<'v>, path: &str) {
-        if std::ptr::eq(records, value) {
-            let items = value.items().iter().map(|item| (Vec::new(), Some(item)));
-            let first = self.rows.len();
-            self.add_records(items.chain(keyed_records(&Vec::new(), value, "")).collect(), "");
-            self.paths.extend((!path.is_empty()).then(|| (first..self.rows.len(), path.to_owned())));
-        } else if let [only] = value.items() {
-            self.add_around(records, only, path);
-        } else if value.members().is_empty() {
-            self.rows.push(Row::Text(format!("{path}: {}", cell(value)).into()));
-        } else {
-            value.members().iter().for_each(|(key, member)| self.add_around(records, member, &joined(path, key)));
+/// Adds the rows of `records`, and as text whatever else is in `value`, which is at `path`.
+fn add_around(sheet: &mut Sheet, records: Option<&Value>, value: &Value, path: &str) {
+    if records.is_some_and(|records| std::ptr::eq(records, value)) {
+        let items = value.items().iter().map(|item| (Vec::new(), Some(item)));
+        Rows { sheet, keys: path }.add_records(items.chain(keyed_records(&Vec::new(), value, "")).collect(), "");
+    } else if let [only] = value.items() {
+        add_around(sheet, records, only, path);
+    } else if value.members().is_empty() {
+        sheet.add_text(&format!("{path}: {}", cell(value)));
+    } else {
+        for (key, member) in value.members() {
+            add_around(sheet, records, member, &joined(path, key));
         }
     }
+}
 
+struct Rows<'s> {
+    sheet: &'s mut Sheet,
+    /// The keys that lead to the rows. They may be data, such as a host's or a VRF's name.
+    keys: &'s str,
+}
+
+impl Rows<'_> {
     /// Adds records that are at `path`. One that holds a map, as an interface holds its neighbours by
     /// address, gives a row for each member.
-    fn add_records(&mut self, records: Vec<Record<'v>>, path: &str) {
+    fn add_records<'v>(&mut self, records: Vec<Record<'v>>, path: &str) {
         let sample: Vec<_> = records.iter().filter_map(|(_, value)| *value).take(SAMPLE).collect();
         let Some(steps) = steps_to_map(&sample) else {
             return records.into_iter().for_each(|record| self.add_row(record, path));
@@ -97,48 +110,12 @@ impl<'v> Sheet<'v> {
         self.add_records(inner, &map_path);
     }
 
-    fn add_row(&mut self, (mut cells, value): Record<'v>, path: &str) {
-        value.into_iter().for_each(|value| flatten(value, path.to_owned().into(), None, &mut cells));
-        let (names, cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
-        let is_usual = names == self.columns.get(..names.len()).unwrap_or_default();
-        let columns: Vec<usize> = match is_usual {
-            true => (0..names.len()).collect(),
-            false => distinct(names).into_iter().map(|name| self.column(name)).collect(),
-        };
-        self.rows.push(Row::Cells(columns.into_iter().zip(cells).collect()));
-    }
-
-    fn column(&mut self, name: Cow<'v, str>) -> usize {
-        *self.by_name.entry(name.clone()).or_insert_with(|| {
-            self.columns.push(name);
-            self.columns.len() - 1
-        })
-    }
-
-    fn write(mut self) -> csv::Result<Vec<u8>> {
-        let path_column = self.columns.len();
-        if !self.paths.is_empty() {
-            self.columns.push(PATH_COLUMN.into());
+    fn add_row<'v>(&mut self, (mut cells, value): Record<'v>, path: &str) {
+        if let Some(value) = value {
+            cells.reserve(value.members().len());
+            flatten(value, path.to_owned().into(), None, &mut cells);
         }
-        if self.rows.iter().any(|row| matches!(row, Row::Text(_))) {
-            self.columns.push(TEXT_COLUMN.into());
-        }
-        let (mut writer, width) = (csv::Writer::from_writer(Vec::new()), self.columns.len());
-        writer.write_record(distinct(self.columns).iter().map(|name| name.as_bytes()))?;
-        let mut record = vec![""; width];
-        for (at, row) in self.rows.iter().enumerate() {
-            record.fill("");
-            let path = self.paths.get(self.paths.partition_point(|(rows, _)| rows.end <= at));
-            if let Some((_, path)) = path.filter(|(rows, _)| rows.contains(&at)) {
-                record[path_column] = path;
-            }
-            match row {
-                Row::Cells(cells) => cells.iter().for_each(|(column, cell)| record[*column] = cell),
-                Row::Text(text) => record[width - 1] = text,
-            }
-            writer.write_record(&record)?;
-        }
-        Ok(writer.into_inner().map_err(|error| error.into_error())?)
+        self.sheet.add_row(&cells, self.keys);
     }
 }
 
@@ -214,6 +191,10 @@ fn joined<'k>(path: &str, key: &'k str) -> Cow<'k, str> {
 fn cell<'v>(value: &'v Value) -> Cow<'v, str> {
     match value {
         Value::String(text) | Value::Literal(text) => Cow::Borrowed(text),
-        _ => serde_json::to_string(value).unwrap_or_default().into(),
+        _ => {
+            let mut json = Vec::new();
+            write_json(value, Ends::default(), &mut json);
+            String::from_utf8(json).unwrap_or_default().into()
+        }
     }
 }

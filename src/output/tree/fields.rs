@@ -5,13 +5,12 @@ use bstr::ByteSlice;
 use super::path;
 use crate::model::{Field, ValueKind};
 use crate::text::class::Class;
-use crate::text::{Span, hash};
+use crate::text::{Span, hash, mix};
 
 /// The ranges of the keys in the path that `text` has after any bullet.
 fn keys(text: &[u8]) -> impl Iterator<Item = Span> {
     let bullet = if text.starts_with(b"- ") { 2 } else { 0 };
-    let rest = text[bullet..].to_str().unwrap_or_default();
-    path::key_ranges(rest).map(move |key| Span::new(bullet + key.start..bullet + key.end))
+    path::key_ranges(&text[bullet..]).map(move |key| Span::new(bullet + key.start..bullet + key.end))
 }
 
 /// Replaces `fields` with those of a line. A key that is data, such as an address, is a value with no label.
@@ -19,6 +18,14 @@ fn keys(text: &[u8]) -> impl Iterator<Item = Span> {
 pub fn fields(text: &[u8], names_record: bool, fields: &mut Vec<Field>) {
     fields.clear();
     let unlabelled = |value: Span, kind| Field { label: Span::default(), value, phrase: value, kind, in_label: false };
+    if let Some(url) = text.strip_prefix(b"- ").and_then(Url::parse) {
+        let shifted = |span: Span| Span { start: span.start + 2, end: span.end + 2 };
+        fields.push(unlabelled(shifted(url.name), ValueKind::Name));
+        for (label, value) in url.parameters.into_iter().map(|(label, value)| (shifted(label), shifted(value))) {
+            fields.push(Field { label, phrase: label.to(value), ..unlabelled(value, ValueKind::Figure) });
+        }
+        return;
+    }
     let mut label = Span::default();
     for key in keys(text) {
         label = key;
@@ -48,8 +55,34 @@ pub fn fields(text: &[u8], names_record: bool, fields: &mut Vec<Field>) {
     }
 }
 
-/// The same for the first lines of like objects: an item's first key, or else the first key `below` a member.
-pub fn shape(text: &[u8], below: Option<&[u8]>) -> u32 {
-    let telling = below.filter(|_| !text.starts_with(b"- ")).unwrap_or(text);
-    hash((keys(telling).last().map(|key| key.of(telling)), below.is_some())) as u32
+/// The same for strings that can be rows under one template, if `text` can be one.
+pub fn shape_of_string(text: &[u8]) -> Option<u64> {
+    let url = Url::parse(text)?;
+    let name = url.name.of(text);
+    let add = |sum, (label, value): &(Span, Span)| mix(sum, hash((label.of(text), value.of(text) == name)));
+    Some(url.parameters.iter().fold(hash(&text[..url.name.start as usize]), add))
+}
+
+/// A URL or URN with parameters, as NETCONF lists hundreds of: `urn:example:bgp?module=bgp&revision=2025-01-09`.
+struct Url {
+    /// The last part before the parameters.
+    name: Span,
+    /// Each one's label and value.
+    parameters: Vec<(Span, Span)>,
+}
+
+impl Url {
+    fn parse(text: &[u8]) -> Option<Url> {
+        let (path, query) = text.split_once_str("?").filter(|_| text.find_byteset(" '").is_none())?;
+        let name = Span::new(path.rfind_byteset("/:")? + 1..path.len());
+        let mut start = path.len() + 1;
+        let parameter = |pair: &[u8]| {
+            let equals = start + pair.find_byte(b'=').filter(|&equals| equals > 0 && equals + 1 < pair.len())?;
+            let spans = (Span::new(start..equals), Span::new(equals + 1..start + pair.len()));
+            start += pair.len() + 1;
+            Some(spans)
+        };
+        let parameters = query.split_str("&").map(parameter).collect::<Option<_>>()?;
+        (!name.is_empty()).then_some(Url { name, parameters })
+    }
 }

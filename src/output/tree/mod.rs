@@ -1,9 +1,12 @@
 //! A tree as document lines, and back: each spelling's writer beside its reader.
 
 mod fields;
+mod node;
 mod note;
+mod outline;
 mod path;
 mod read;
+mod rows;
 mod scalar;
 mod source;
 mod table;
@@ -12,10 +15,10 @@ mod tests;
 mod wrapper;
 mod write;
 
-pub use self::fields::{fields, shape};
-pub use self::note::{Opening, end_note, is_end_note};
-pub use self::scalar::Spelling;
-pub use self::source::expand;
+pub use self::fields::fields;
+pub use self::note::{Opening, is_end_note, is_next_part};
+pub use self::outline::Spelling;
+pub use self::source::{expand, write_json};
 pub use self::write::write;
 
 /// Opens the exact lines of a string, which follow one level deeper.

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::node::Down;
 use super::scalar::{is_plain, quote, quoted_length, unquote};
 use crate::parse::tree::value::Value;
+use crate::text::scan::{any, one_of};
 
 /// Ends the name of a column whose numbers and booleans are all strings.
 pub const STRINGS_SUFFIX: &str = "(str)";
@@ -17,43 +19,30 @@ pub enum Step<'a> {
     Each,
 }
 
-impl Step<'_> {
-    /// The step to the one child of `value`, unless that is better shown in place.
-    pub fn down<'v>(value: &'v Value<'v>) -> Option<(Step<'v>, &'v Value<'v>)> {
-        match (value.members(), value.items()) {
-            ([(key, child)], _) => Some((Step::Key(Cow::Borrowed(key)), child)),
-            (_, [child]) if !child.is_scalar() => Some((Step::Only, child)),
-            _ => None,
-        }
-    }
-
-    pub fn write(&self, path: &mut String) {
-        match self {
-            Step::Key(key) => write_key(key, path),
-            Step::Only => path.push_str("[]"),
-            Step::Each => path.push_str(if path.is_empty() { "*" } else { ".*" }),
-        }
+pub fn write_step(step: Down, path: &mut Vec<u8>) {
+    match step {
+        Down::Key(key) => write_key(key, path),
+        Down::OnlyItem => path.extend_from_slice(b"[]"),
     }
 }
 
 /// Appends `key` to `path`. A dot before a digit never separates, so `Gi0/1.100` needs no quotes.
-pub fn write_key(key: &str, path: &mut String) {
+#[inline]
+pub fn write_key(key: &[u8], path: &mut Vec<u8>) {
     let follows = !path.is_empty();
     if follows {
-        path.push('.');
+        path.push(b'.');
     }
-    let reads_as_index = follows && key.starts_with(|c: char| c.is_ascii_digit());
     let is_bare = is_plain(key)
-        && !key.starts_with(['-', '*', '{'])
-        && !reads_as_index
-        && !key.ends_with(STRINGS_SUFFIX)
-        && bare_length(key) == key.len();
-    if is_bare { path.push_str(key) } else { quote(key, path) }
+        && !matches!(key[0], b'-' | b'*' | b'{' | b'|')
+        && !(follows && key[0].is_ascii_digit())
+        && !key.ends_with(STRINGS_SUFFIX.as_bytes())
+        && (!any(key, one_of(b"[.:")) || bare_length(key) == key.len());
+    if is_bare { path.extend_from_slice(key) } else { quote(key, path) }
 }
 
 /// The length of the unquoted key that `text` opens with.
-fn bare_length(text: &str) -> usize {
-    let bytes = text.as_bytes();
+fn bare_length(bytes: &[u8]) -> usize {
     let ends_key = |&index: &usize| match bytes[index] {
         b'[' => true,
         b'.' => !bytes.get(index + 1).is_some_and(u8::is_ascii_digit),
@@ -64,13 +53,14 @@ fn bare_length(text: &str) -> usize {
 }
 
 /// Where the keys are, with any quotes, in the path that `text` opens with.
-pub fn key_ranges(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+pub fn key_ranges(text: &[u8]) -> impl Iterator<Item = std::ops::Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
         let start = next.take()?;
         let rest = &text[start..];
-        let end = start + if rest.starts_with('\'') { quoted_length(rest)? } else { bare_length(rest) };
-        next = text[end..].trim_start_matches("[]").strip_prefix('.').map(|after| text.len() - after.len());
+        let end = start + if rest.starts_with(b"'") { quoted_length(rest)? } else { bare_length(rest) };
+        let steps = text[end..].chunks(2).take_while(|pair| *pair == b"[]").count();
+        next = text[end + 2 * steps..].strip_prefix(b".").map(|after| text.len() - after.len());
         Some(start..end)
     })
 }
@@ -83,7 +73,8 @@ pub fn read(mut text: &str) -> Option<(Vec<Step<'_>>, &str)> {
             steps.push(Step::Each);
             text = rest;
         } else {
-            let length = if text.starts_with('\'') { quoted_length(text)? } else { bare_length(text) };
+            let length =
+                if text.starts_with('\'') { quoted_length(text.as_bytes())? } else { bare_length(text.as_bytes()) };
             steps.push(Step::Key(unquote(&text[..length]).filter(|_| length > 0)?));
             text = &text[length..];
         }

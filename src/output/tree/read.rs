@@ -2,10 +2,11 @@
 
 use bstr::ByteSlice;
 
-use super::note::{Opening, end_note};
+use super::note::{Opening, is_end_note};
+use super::rows::Rows;
 use super::scalar::{Spelling, unquote};
-use super::{EXACT_MARKER, path, table, wrapper};
-use crate::model::{Document, Form, Kind, Line};
+use super::{EXACT_MARKER, path, wrapper};
+use crate::model::{Document, Kind, Line};
 use crate::parse::tree::value::{MAX_DEPTH, Member, TEXT_KEY, Value};
 use crate::parse::tree::{LINES_MARKER, MIRROR_MARKER, MIRRORS, TEXT_MARKER};
 
@@ -17,19 +18,19 @@ pub type PlainText<'p> = &'p dyn Fn(&[Line], u16) -> Vec<u8>;
 
 /// The tree that line `note` opens, and the line after it. There is none if its lines have been
 /// changed so that they no longer form one.
-pub fn read<'d>(document: &'d Document, note: usize, plain: PlainText) -> Option<(Form, Value<'d>, usize)> {
+pub fn read<'d>(document: &'d Document, note: usize, plain: PlainText) -> Option<(Opening, Value<'d>, usize)> {
     let note_text = |line: &Line| (line.kind == Kind::Note).then(|| document.text(line));
-    let Opening { form, all_strings, wrapper } = Opening::parse(note_text(&document.lines[note])?)?;
-    let is_bound = |text: &[u8]| text == end_note(form).as_bytes() || Opening::parse(text).is_some();
+    let opening = Opening::parse(note_text(&document.lines[note])?)?;
+    let is_bound = |text: &[u8]| is_end_note(text) || Opening::parse(text).is_some();
     let length = document.lines[note + 1..].iter().take_while(|line| !note_text(line).is_some_and(is_bound)).count();
     let end = note + 1 + length;
-    let mut reader = Reader { document, spelling: Spelling { all_strings }, plain, next: note + 1, end };
-    let mut root = reader.block(0, 0, None)?;
-    if let Some(key) = wrapper {
-        wrapper::put_back(&mut root, &key);
+    let mut reader = Reader { document, spelling: opening.spelling, plain, next: note + 1, end };
+    let mut root = reader.root()?;
+    if let Some(key) = &opening.wrapper {
+        wrapper::put_back(&mut root, key);
     }
-    let is_ended = document.lines.get(end).and_then(note_text) == Some(end_note(form).as_bytes());
-    Some((form, root, end + usize::from(is_ended)))
+    let is_ended = document.lines.get(end).and_then(note_text).is_some_and(is_end_note);
+    Some((opening, root, end + usize::from(is_ended)))
 }
 
 struct Reader<'d, 'p> {
@@ -44,8 +45,30 @@ impl<'d> Reader<'d, '_> {
     /// The next line, if it is at least `depth` deep. Notes, such as what a profile left out, are no part of the tree.
     fn peek(&mut self, depth: u16) -> Option<&'d Line> {
         let lines = &self.document.lines[..self.end];
-        self.next += lines[self.next..].iter().take_while(|line| line.kind == Kind::Note).count();
+        let is_blank = |line: &Line| line.kind == Kind::Exact && line.depth == 0 && self.document.text(line).is_empty();
+        self.next += lines[self.next..].iter().take_while(|line| line.kind == Kind::Note || is_blank(line)).count();
         lines.get(self.next).filter(|line| line.depth >= depth)
+    }
+
+    fn root(&mut self) -> Option<Value<'d>> {
+        let first = self.peek(0).filter(|line| !line.has_cells()).map(|line| self.document.text(line));
+        let Some(marker) = [EXACT_MARKER, TEXT_MARKER].into_iter().find(|marker| first == Some(marker.as_bytes()))
+        else {
+            return self.block(0, 0, None);
+        };
+        self.next += 1;
+        self.leaf(marker, 1).filter(|_| self.peek(0).is_none())
+    }
+
+    /// The rows that follow `header`, each with the members on the lines under it.
+    fn table(&mut self, header: &Line, nesting: usize) -> Option<Value<'d>> {
+        let mut rows = Rows::under(self.document, header, self.spelling)?;
+        while let Some(row) = self.peek(header.depth).filter(|row| row.kind == Kind::Row && row.depth == header.depth) {
+            self.next += 1;
+            let object = self.block(header.depth.checked_add(1)?, nesting + 1, Some(rows.object(row)?))?;
+            rows.add(row, object)?;
+        }
+        Some(rows.whole)
     }
 
     /// Joins `whole` and the entries that follow at `depth` into one list or object.
@@ -54,14 +77,10 @@ impl<'d> Reader<'d, '_> {
             return None;
         }
         while let Some(line) = self.peek(depth) {
-            let header = self.next;
             self.next += 1;
             let part = match line.kind {
                 _ if line.depth > depth => return None,
-                Kind::Header => {
-                    self.next = self.document.table_end(header);
-                    table::read(self.document, header, self.spelling)?
-                }
+                Kind::Header => self.table(line, nesting)?,
                 Kind::Row => return None,
                 _ => self.entry(self.document.text(line).to_str().ok()?, depth.checked_add(1)?, nesting)?,
             };

@@ -4,50 +4,74 @@
 //! would double any double quote.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
+use bstr::ByteSlice;
+
+use super::node::Node;
+use crate::model::{Kind, Type};
 use crate::parse::tree::MIRROR_MARKER;
-use crate::parse::tree::value::{Value, is_literal};
+use crate::parse::tree::value::{Value, is_literal, is_non_finite};
+use crate::text::scan::{any, between};
 
-/// Whether bare numbers and booleans stand for strings.
-#[derive(Clone, Copy)]
+/// With fewer strings that look like numbers, their quotes cost less than a note that says so.
+pub const MIN_LOOKALIKES: usize = 3;
+
+/// What bare words stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spelling {
+    /// There are no numbers or booleans, so strings that look like them go unquoted.
     pub all_strings: bool,
+    /// `NaN`, `Infinity` and `-Infinity` are numbers.
+    pub non_finite: bool,
 }
 
 impl Spelling {
-    /// Appends a scalar, an empty object or a list of scalars.
-    pub fn write(self, value: &Value, out: &mut String) {
-        match value {
-            Value::Null => out.push_str("null"),
-            Value::Literal(text) => out.push_str(text),
-            Value::String(text) if self.is_bare(text) => out.push_str(text),
-            Value::String(text) => quote(text, out),
-            Value::List(items) => self.write_list(items, out),
-            Value::Object(_) => out.push_str("{}"),
-            Value::Output(output) => out.push_str(output.marker),
+    pub const ALL_STRINGS: Spelling = Spelling { all_strings: true, non_finite: false };
+
+    /// The one that suits the values under `root`.
+    pub fn of(root: Node) -> Spelling {
+        let (document, lines) = (root.document, &root.document.lines[root.at..root.at + root.size()]);
+        let texts =
+            |kind| lines.iter().filter(move |line| line.kind == Kind::Member(kind)).map(|line| document.cell(line, 1));
+        let has_lookalikes = || texts(Type::String).filter(|text| is_literal(text)).nth(MIN_LOOKALIKES - 1).is_some();
+        Spelling {
+            all_strings: texts(Type::Literal).next().is_none() && has_lookalikes(),
+            non_finite: texts(Type::Literal).any(is_non_finite),
         }
     }
 
-    pub fn write_list<'v>(self, items: impl IntoIterator<Item = &'v Value<'v>>, out: &mut String) {
-        out.push('[');
-        for (index, item) in items.into_iter().enumerate() {
+    /// Appends a scalar, an empty object or a list of scalars.
+    #[inline]
+    pub fn write(self, value: Node, out: &mut Vec<u8>) {
+        match value.kind() {
+            Type::String if !self.is_bare(value.text()) => quote(value.text(), out),
+            Type::List => self.write_list(value.children(), out),
+            Type::Object => out.extend_from_slice(b"{}"),
+            _ => out.extend_from_slice(value.text()),
+        }
+    }
+
+    pub fn write_list<'d>(self, items: impl Iterator<Item = Node<'d>>, out: &mut Vec<u8>) {
+        out.push(b'[');
+        for (index, item) in items.enumerate() {
             if index > 0 {
-                out.push(' ');
+                out.push(b' ');
             }
-            match item {
-                Value::String(text) if text.contains(' ') => quote(text, out),
+            match item.kind() {
+                Type::String if item.text().contains(&b' ') => quote(item.text(), out),
                 _ => self.write(item, out),
             }
         }
-        out.push(']');
+        out.push(b']');
     }
 
-    fn is_bare(self, text: &str) -> bool {
+    #[inline]
+    fn is_bare(self, text: &[u8]) -> bool {
         is_plain(text)
-            && !text.starts_with(['[', '|'])
-            && !matches!(text, "null" | "{}" | MIRROR_MARKER)
+            && !matches!(text, [b'[' | b'|', ..] | b"null" | b"{}")
+            && text != MIRROR_MARKER.as_bytes()
             && (self.all_strings || !is_literal(text))
+            && !(self.non_finite && is_non_finite(text))
     }
 
     pub fn read(self, text: &str) -> Option<Value<'_>> {
@@ -56,8 +80,11 @@ impl Spelling {
         };
         let (mut rest, mut items) = (list.strip_suffix(']')?, Vec::new());
         while !rest.is_empty() {
-            let length =
-                if rest.starts_with('\'') { quoted_length(rest)? } else { rest.find(' ').unwrap_or(rest.len()) };
+            let length = if rest.starts_with('\'') {
+                quoted_length(rest.as_bytes())?
+            } else {
+                rest.find(' ').unwrap_or(rest.len())
+            };
             items.push(self.read_scalar(&rest[..length])?);
             rest = rest[length..].trim_start_matches(' ');
         }
@@ -67,6 +94,7 @@ impl Spelling {
     fn read_scalar(self, text: &str) -> Option<Value<'_>> {
         match Value::bare(text.into()) {
             Value::Literal(text) if self.all_strings => Some(Value::String(text)),
+            Value::String(text) if self.non_finite && is_non_finite(text.as_bytes()) => Some(Value::Literal(text)),
             Value::String(_) => unquote(text).map(Value::String),
             value => Some(value),
         }
@@ -74,31 +102,36 @@ impl Spelling {
 }
 
 /// Whether `text` survives without quotes as a line or a cell of its own.
-pub fn is_plain(text: &str) -> bool {
-    !text.is_empty()
-        && !text.starts_with(|c: char| c == '\'' || c.is_whitespace())
-        && !text.ends_with(char::is_whitespace)
-        && (text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(char::is_control))
+#[inline]
+pub fn is_plain(text: &[u8]) -> bool {
+    if matches!(text, [] | [b'\'' | b' ', ..] | [.., b' ']) {
+        return false;
+    }
+    let is_odd_at_end = |end: Option<char>| end.is_some_and(char::is_whitespace);
+    !any(text, |bytes| !between(bytes, b' ', b'~'))
+        || !(is_odd_at_end(text.chars().next())
+            || is_odd_at_end(text.chars().next_back())
+            || text.chars().any(char::is_control))
 }
 
-pub fn quote(text: &str, out: &mut String) {
-    out.push('\'');
-    for character in text.chars() {
+pub fn quote(text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'\'');
+    for (start, end, character) in text.char_indices() {
         match character {
-            '\'' | '\\' => out.extend(['\\', character]),
-            '\n' => out.push_str("\\n"),
-            '\r' => out.push_str("\\r"),
-            '\t' => out.push_str("\\t"),
-            _ if character.is_control() => _ = write!(out, "\\x{:02x}", u32::from(character)),
-            _ => out.push(character),
+            '\'' | '\\' => out.extend([b'\\', text[start]]),
+            '\n' => out.extend_from_slice(b"\\n"),
+            '\r' => out.extend_from_slice(b"\\r"),
+            '\t' => out.extend_from_slice(b"\\t"),
+            _ if character.is_control() => out.extend(format!("\\x{:02x}", u32::from(character)).bytes()),
+            _ => out.extend_from_slice(&text[start..end]),
         }
     }
-    out.push('\'');
+    out.push(b'\'');
 }
 
 /// The length of the quoted string that `text` opens with.
-pub fn quoted_length(text: &str) -> Option<usize> {
-    let mut bytes = text.bytes().enumerate().skip(1);
+pub fn quoted_length(text: &[u8]) -> Option<usize> {
+    let mut bytes = text.iter().enumerate().skip(1);
     while let Some((index, byte)) = bytes.next() {
         match byte {
             b'\'' => return Some(index + 1),

@@ -1,90 +1,107 @@
-//! Like objects as rows under one header. A column is a path, and an empty cell an absent member.
+//! Like objects as rows under one header. A column is a path, and an empty cell an absent member. A member that
+//! fits no cell, such as a route's list of next hops, goes on lines under its row.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
-use super::path::{self, STRINGS_SUFFIX, Step};
-use super::scalar::{Spelling, quote, unquote};
-use super::write::{Entry, fits_inline, text_and_attributes};
-use crate::model::{Document, Kind};
-use crate::parse::tree::value::{MAX_DEPTH, Member, TEXT_KEY, Value, is_literal};
+use super::node::{Down, Node, inline_bytes};
+use super::path::{self, STRINGS_SUFFIX};
+use super::scalar::{MIN_LOOKALIKES, Spelling, is_plain, quote};
+use super::write::Entry;
+use crate::model::{Document, Kind, Role, Type};
+use crate::parse::tree::value::is_literal;
+use crate::spec::common::fields::NAME_LABELS;
+use crate::text::scan::same;
 
-/// Wider objects are written as lines.
-const MAX_COLUMNS: usize = 256;
+/// The most paths that one table looks at, so that the search among them stays short.
+const MAX_PATHS: usize = 256;
 /// Objects with a longer header are written as lines, and the notation then finds their template.
-const MAX_HEADER_BYTES: usize = 230;
+const MAX_HEADER_BYTES: usize = 224;
+/// Members past this length go under the row. It leaves room for indentation and quotes.
+const MAX_ROW_BYTES: usize = 210;
 /// With more columns for each row, labelled lines are easier to read.
-const COLUMNS_PER_ROW: usize = 10;
+const MAX_COLUMNS_PER_ROW: usize = 10;
 /// A header spells out a parent's path for each of its children, and nested lines do so once. Each row
 /// pays for this much of that.
 const PATH_BYTES_PER_ROW: usize = 30;
-/// The longest list, or string of several lines, that goes in a cell.
-const MAX_CELL_BYTES: usize = 120;
+/// The longest list that goes in a cell.
+const MAX_LIST_BYTES: usize = 120;
+/// With more values under a row, the next row would be too far from the header.
+const MAX_VALUES_UNDER_ROW: usize = 48;
 
 /// Names the first column when the rows are the members of an object. A key alone is an empty member.
-const KEY_COLUMN: &str = "key";
+pub const KEY_COLUMN: &str = "key";
 /// The same, when each member is a list: neighbouring rows with one key are its items.
-const LIST_KEY_COLUMN: &str = "key[]";
+pub const LIST_KEY_COLUMN: &str = "key[]";
 
-#[derive(Default)]
-struct Column {
-    name: String,
-    literals: usize,
+/// A way from a row's object to some of its values. The first is the object itself.
+struct Path<'d> {
+    step: Down<'d>,
+    parent: usize,
+    /// Where among the columns it stands, once it has a cell.
+    place: Option<usize>,
+    /// The path that followed it in the last object, and most likely does in the next.
+    next: usize,
+    /// The number of the last object that had it.
+    seen_in: usize,
+    has_literal: bool,
     lookalikes: usize,
 }
 
-struct Row<'v> {
-    key: Option<&'v str>,
-    /// Each value with its index in `columns`.
-    cells: Vec<(usize, &'v Value<'v>)>,
+pub struct Row<'d> {
+    key: Option<&'d [u8]>,
+    cells: Range<usize>,
+    own_members: Range<usize>,
 }
 
 #[derive(Default)]
-pub struct Table<'v> {
+pub struct Table<'d> {
     /// How many entries it stands for.
     pub entries: usize,
-    columns: Vec<Column>,
-    by_name: HashMap<String, usize>,
-    /// Indexes into `columns`, from left to right, and each column's place among them.
-    order: Vec<usize>,
-    places: Vec<usize>,
-    rows: Vec<Row<'v>>,
+    pub rows: Vec<Row<'d>>,
+    paths: Vec<Path<'d>>,
+    /// Indexes into `paths`, from left to right.
+    columns: Vec<usize>,
+    /// Each value with its index in `paths`.
+    cells: Vec<(usize, Node<'d>)>,
+    own_members: Vec<Entry<'d>>,
     of_lists: bool,
+    keeps_order: bool,
     /// How many cells the last row with any had.
     last_width: usize,
+    /// Of the object that is being read: its last path, and the length of its cells.
+    last_path: usize,
+    row_bytes: usize,
 }
 
-impl<'v> Table<'v> {
-    /// The longest table that `entries` opens with. With `keep_order`, no row's members change places.
-    pub fn opening(entries: &[Entry<'v>], keep_order: bool) -> Table<'v> {
-        let of_lists = entries[0].key.is_some() && matches!(entries[0].value, Value::List(_));
-        let (mut table, mut flat) = (Table { of_lists, ..Table::default() }, Flat::default());
+impl<'d> Table<'d> {
+    /// The longest table that `entries` opens with. If it `keeps_order`, no row's members change places.
+    pub fn opening(entries: &[Entry<'d>], keeps_order: bool) -> Table<'d> {
+        let of_lists = entries[0].key.is_some() && entries[0].value.kind() == Type::List;
+        let mut table = Table { of_lists, keeps_order, ..Table::default() };
+        let wanted = if of_lists { Type::List } else { Type::Object };
+        if entries.get(1).is_none_or(|second| second.value.kind() != wanted) {
+            return table;
+        }
+        table.paths.push(Path::new(Down::OnlyItem, usize::MAX));
         for &Entry { key, value } in entries {
-            let objects = if of_lists { value.items() } else { std::slice::from_ref(value) };
             let rows = table.rows.len();
-            if of_lists && table.rows.last().is_some_and(|row| row.key == key) {
+            let goes_on_list = of_lists && table.rows.last().is_some_and(|row| row.key == key);
+            if value.kind() != wanted || value.is_partial() || goes_on_list {
                 break;
             }
-            let is_empty = match value {
-                Value::List(items) => of_lists && items.is_empty(),
-                Value::Object(members) => key.is_some() && !of_lists && members.is_empty(),
-                _ => false,
-            };
-            let mut add = |object| flat.load(object) && table.add(key, &flat, keep_order);
-            if is_empty {
-                table.rows.push(Row { key, cells: Vec::new() });
-            } else if objects.is_empty() || !objects.iter().all(&mut add) {
+            if key.is_some() && value.is_empty() {
+                table.rows.push(Row { key, cells: 0..0, own_members: 0..0 });
+            } else if !if of_lists { value.children().all(|item| table.add(key, item)) } else { table.add(key, value) }
+            {
                 if table.rows.len() > rows {
                     // Its first rows may have brought columns that no other row has.
-                    return if table.entries > 0 {
-                        Table::opening(&entries[..table.entries], keep_order)
-                    } else {
-                        Table::default()
-                    };
+                    return Table::opening(&entries[..table.entries.max(1)], keeps_order);
                 }
                 break;
             }
             table.entries += 1;
         }
+        table.put_name_first();
         table
     }
 
@@ -92,210 +109,201 @@ impl<'v> Table<'v> {
     pub fn pays(&self) -> bool {
         let (columns, rows) = (self.columns.len(), self.rows.iter().filter(|row| !row.cells.is_empty()).count());
         let filled: usize = self.rows.iter().map(|row| row.cells.len()).sum();
-        let path_bytes: usize = self.columns.iter().map(|column| column.name.rfind('.').unwrap_or(0)).sum();
+        let own_members: usize = self.rows.iter().map(|row| row.own_members.len()).sum();
+        let names = || self.columns.iter().map(|&column| self.name(column));
+        let path_bytes = || names().map(|name| name.iter().rposition(|&byte| byte == b'.').unwrap_or(0)).sum::<usize>();
         rows > 1
             && filled * 2 >= columns * 3
-            && filled * 4 >= columns * rows
-            && columns <= rows * COLUMNS_PER_ROW
-            && self.columns.iter().map(|column| column.name.len() + 1).sum::<usize>() <= MAX_HEADER_BYTES
-            && path_bytes <= rows * PATH_BYTES_PER_ROW
+            && filled * 3 >= columns * rows
+            && filled >= own_members * 3
+            && columns <= rows * MAX_COLUMNS_PER_ROW
+            && names().map(|name| name.len() + 1).sum::<usize>() <= MAX_HEADER_BYTES
+            && path_bytes() <= rows * PATH_BYTES_PER_ROW
     }
 
-    /// Adds a row, unless it is unlike the others.
-    fn add(&mut self, key: Option<&'v str>, flat: &Flat<'v>, keep_order: bool) -> bool {
-        let mut known = Vec::with_capacity(flat.cells.len());
-        let (mut next_place, mut in_order) = (0, true);
-        for (name, _) in flat.iter() {
-            let expected = self.order.get(next_place).filter(|&&column| self.columns[column].name == name);
-            let column = expected.or_else(|| self.by_name.get(name)).copied();
-            if let Some(column) = column {
-                in_order &= self.places[column] >= next_place;
-                next_place = self.places[column] + 1;
+    /// Adds a row, unless `object` is unlike the others.
+    fn add(&mut self, key: Option<&'d [u8]>, object: Node<'d>) -> bool {
+        let (first_cell, first_own) = (self.cells.len(), self.own_members.len());
+        (self.last_path, self.row_bytes) = (0, key.map_or(0, <[u8]>::len));
+        let mut values_under_row = 0;
+        for member in object.children().take_while(|_| object.kind() == Type::Object) {
+            let (cells, row_bytes) = (self.cells.len(), self.row_bytes);
+            if self.keeps_order && values_under_row > 0 || !self.add_cells(0, Down::Key(member.key()), member) {
+                self.cells.truncate(cells);
+                self.row_bytes = row_bytes;
+                self.own_members.push(Entry { key: Some(member.key()), value: member });
+                values_under_row += member.size();
+                if values_under_row > MAX_VALUES_UNDER_ROW {
+                    return false;
+                }
             }
-            known.push(column);
         }
-        let shared = known.iter().flatten().count();
-        let is_like = shared * 2 >= known.len().min(self.last_width);
-        if !is_like || (keep_order && !in_order) || self.columns.len() + known.len() - shared > MAX_COLUMNS {
+        let cells = first_cell..self.cells.len();
+        let (mut known, mut next_place, mut is_in_order) = (0, 0, true);
+        for place in self.cells[cells.clone()].iter().filter_map(|&(path, _)| self.paths[path].place) {
+            is_in_order &= place >= next_place;
+            (known, next_place) = (known + 1, place + 1);
+        }
+        if cells.is_empty() || known * 2 < cells.len().min(self.last_width) || self.keeps_order && !is_in_order {
             return false;
         }
-        if (shared < known.len() || !in_order) && flat.repeats_a_name() {
-            return false;
-        }
-
-        let mut cells: Vec<(usize, &Value)> = Vec::with_capacity(known.len());
-        for ((name, value), column) in flat.iter().zip(known) {
-            let column = column.unwrap_or_else(|| self.add_column(name, cells.last().map(|cell| cell.0)));
-            self.columns[column].count(value);
-            cells.push((column, value));
+        let mut next_place = 0;
+        for cell in cells.clone() {
+            let (path, value) = self.cells[cell];
+            next_place = 1 + self.paths[path].place.unwrap_or_else(|| self.insert_column(path, next_place));
+            self.paths[path].count(value);
         }
         self.last_width = cells.len();
-        self.rows.push(Row { key, cells });
+        self.rows.push(Row { key, cells, own_members: first_own..self.own_members.len() });
         true
     }
 
-    fn add_column(&mut self, name: &str, after: Option<usize>) -> usize {
-        let (column, place) = (self.columns.len(), after.map_or(0, |left| self.places[left] + 1));
-        self.columns.push(Column { name: name.to_owned(), ..Column::default() });
-        self.by_name.insert(name.to_owned(), column);
-        self.order.insert(place, column);
-        self.places.push(place);
-        for (place, &moved) in self.order.iter().enumerate().skip(place) {
-            self.places[moved] = place;
-        }
-        column
-    }
-
-    pub fn write(&self, spelling: Spelling, depth: u16, document: &mut Document) {
-        let is_marked = |column: &Column| !spelling.all_strings && column.literals == 0 && column.lookalikes > 2;
-        let key_column = self.rows[0].key.map(|_| if self.of_lists { LIST_KEY_COLUMN } else { KEY_COLUMN });
-        let names =
-            self.order.iter().map(|&column| &self.columns[column]).map(|column| {
-                if is_marked(column) { column.name.clone() + STRINGS_SUFFIX } else { column.name.clone() }
-            });
-        document.push_cells(Kind::Header, depth, key_column.map(str::to_owned).into_iter().chain(names));
-
-        let first = usize::from(key_column.is_some());
-        let mut cells = vec![String::new(); first + self.columns.len()];
-        for row in &self.rows {
-            cells.iter_mut().for_each(String::clear);
-            match row.key {
-                Some(key) if super::scalar::is_plain(key) => cells[0].push_str(key),
-                Some(key) => quote(key, &mut cells[0]),
-                None => {}
+    /// Adds a cell for each scalar of `value`, which is one `step` below `parent`. Returns whether all fit.
+    fn add_cells(&mut self, parent: usize, step: Down<'d>, value: Node<'d>) -> bool {
+        let Some(path) = self.path(parent, step) else { return false };
+        match value.kind() {
+            Type::Object if !value.is_empty() => {
+                let text = value.text_beside_attributes();
+                text.is_none_or(|text| self.add_cell(path, text, text.text().len()))
+                    && (value.children().skip(usize::from(text.is_some())))
+                        .all(|member| self.add_cells(path, Down::Key(member.key()), member))
             }
-            for &(column, value) in &row.cells {
-                let all_strings = spelling.all_strings || is_marked(&self.columns[column]);
-                Spelling { all_strings }.write(value, &mut cells[first + self.places[column]]);
-            }
-            document.push_cells(Kind::Row, depth, &cells);
+            Type::List => match value.down() {
+                Some((step, only)) => self.add_cells(path, step, only),
+                None => inline_bytes(value.children(), MAX_LIST_BYTES)
+                    .is_some_and(|bytes| self.add_cell(path, value, bytes + 1)),
+            },
+            Type::Output => false,
+            _ => self.add_cell(path, value, value.text().len()),
         }
     }
-}
 
-impl Column {
-    fn count(&mut self, value: &Value) {
-        match value {
-            Value::Literal(_) => self.literals += 1,
-            Value::String(text) => self.lookalikes += usize::from(is_literal(text)),
-            _ => value.items().iter().for_each(|item| self.count(item)),
-        }
-    }
-}
-
-/// One object's values, each with its column's name.
-#[derive(Default)]
-struct Flat<'v> {
-    path: String,
-    names: String,
-    /// Each value, and where its name ends in `names`.
-    cells: Vec<(usize, &'v Value<'v>)>,
-}
-
-impl<'v> Flat<'v> {
-    /// Flattens `object`, unless it holds something that fits no cell.
-    fn load(&mut self, object: &'v Value<'v>) -> bool {
-        self.path.clear();
-        self.names.clear();
-        self.cells.clear();
-        !object.members().is_empty() && self.add_members(object.members())
+    #[inline]
+    fn add_cell(&mut self, path: usize, value: Node<'d>, bytes: usize) -> bool {
+        self.cells.push((path, value));
+        self.row_bytes += bytes.max("''".len()) + 1;
+        self.row_bytes <= MAX_ROW_BYTES
     }
 
-    fn add_members(&mut self, members: &'v [Member<'v>]) -> bool {
-        let length = self.path.len();
-        members.len() <= MAX_COLUMNS
-            && members.iter().all(|(key, value)| {
-                self.path.truncate(length);
-                if length == 0 && (key == KEY_COLUMN || key.starts_with(|c: char| c.is_ascii_digit())) {
-                    quote(key, &mut self.path);
-                } else {
-                    path::write_key(key, &mut self.path);
+    /// The path one `step` below `parent`, unless this object had it before: two members with one key would
+    /// be read back as one.
+    #[inline]
+    fn path(&mut self, parent: usize, step: Down<'d>) -> Option<usize> {
+        let is_it = |path: &Path| {
+            path.parent == parent
+                && match (path.step, step) {
+                    (Down::Key(known), Down::Key(key)) => same(known, key),
+                    (known, step) => known == step,
                 }
-                // Two members with one key would be read back as one.
-                let is_alone = || members.iter().filter(|(other, _)| other == key).count() == 1;
-                (value.is_scalar() || is_alone()) && self.add(value)
-            })
-    }
-
-    fn add(&mut self, value: &'v Value<'v>) -> bool {
-        if let Some((text, attributes)) = text_and_attributes(value) {
-            return self.add(text) && self.add_members(attributes);
-        }
-        let fits = match value {
-            Value::Object(members) if !members.is_empty() => return self.add_members(members),
-            Value::List(items) if items.len() == 1 && !items[0].is_scalar() => {
-                Step::Only.write(&mut self.path);
-                return self.add(&items[0]);
-            }
-            Value::List(items) => fits_inline(items, MAX_CELL_BYTES),
-            Value::String(text) => text.len() <= MAX_CELL_BYTES || !text.contains('\n'),
-            Value::Output(_) => false,
-            _ => true,
         };
-        self.names.push_str(&self.path);
-        self.cells.push((self.names.len(), value));
-        fits && self.cells.len() <= MAX_COLUMNS
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (&str, &'v Value<'v>)> {
-        let mut start = 0;
-        self.cells.iter().map(move |&(end, value)| (&self.names[std::mem::replace(&mut start, end)..end], value))
-    }
-
-    fn repeats_a_name(&self) -> bool {
-        let mut names: Vec<&str> = self.iter().map(|(name, _)| name).collect();
-        names.sort_unstable();
-        names.windows(2).any(|pair| pair[0] == pair[1])
-    }
-}
-
-/// The list, or the object, that the table at `header` stands for.
-pub fn read<'d>(document: &'d Document, header: usize, spelling: Spelling) -> Option<Value<'d>> {
-    let cells = |line: usize| document.cells(&document.lines[line]).map(|cell| str::from_utf8(cell).ok());
-    let key_column = cells(header).next()?.filter(|name| [KEY_COLUMN, LIST_KEY_COLUMN].contains(name));
-    let columns = cells(header).skip(usize::from(key_column.is_some())).map(|name| {
-        let unmarked = name?.strip_suffix(STRINGS_SUFFIX);
-        let (steps, rest) = path::read(unmarked.or(name)?)?;
-        let all_strings = spelling.all_strings || unmarked.is_some();
-        (rest.is_empty() && steps.len() <= 2 * MAX_DEPTH).then_some((steps, Spelling { all_strings }))
-    });
-    let columns: Vec<_> = columns.collect::<Option<_>>()?;
-
-    let (mut items, mut members) = (Vec::new(), Vec::<Member>::new());
-    for line in header + 1..document.table_end(header) {
-        let mut cells = cells(line);
-        let key = if key_column.is_some() { Some(unquote(cells.next()??)?) } else { None };
-        let mut row = Value::Object(Vec::with_capacity(columns.len()));
-        for ((steps, spelling), cell) in columns.iter().zip(cells).filter(|(_, cell)| *cell != Some("")) {
-            insert(&mut row, steps, spelling.read(cell?)?)?;
-        }
-        match (key, members.last_mut()) {
-            (None, _) => items.push(row),
-            (Some(key), _) if key_column == Some(KEY_COLUMN) => members.push((key, row)),
-            (Some(key), _) if row.members().is_empty() => members.push((key, Value::List(Vec::new()))),
-            (Some(key), Some((last, Value::List(items)))) if *last == key => items.push(row),
-            (Some(key), _) => members.push((key, Value::List(vec![row]))),
-        }
-    }
-    Some(if key_column.is_some() { Value::Object(members) } else { Value::List(items) })
-}
-
-/// Puts `value` at the end of `steps` in `target`. A place that gets both a scalar and members is an
-/// element with text and attributes.
-fn insert<'a>(target: &mut Value<'a>, steps: &[Step<'a>], value: Value<'a>) -> Option<()> {
-    if target.is_scalar() {
-        *target = Value::keyed(TEXT_KEY, std::mem::replace(target, Value::Null));
-    }
-    match (steps, target) {
-        ([], Value::Object(members)) => members.insert(0, (TEXT_KEY.into(), value)),
-        ([Step::Only, rest @ ..], Value::List(items)) => insert(items.first_mut()?, rest, value)?,
-        ([Step::Key(key), rest @ ..], Value::Object(members)) => {
-            match members.iter_mut().rfind(|(name, _)| name == key) {
-                Some((_, member)) => insert(member, rest, value)?,
-                None => members.push((key.clone(), path::wrap(rest, value)?)),
+        let mut path = self.paths[self.last_path].next;
+        if !is_it(&self.paths[path]) {
+            path = self.paths.iter().position(is_it).unwrap_or(self.paths.len());
+            if path == MAX_PATHS {
+                return None;
             }
+            if path == self.paths.len() {
+                self.paths.push(Path::new(step, parent));
+            }
+            self.paths[self.last_path].next = path;
         }
-        _ => return None,
+        self.last_path = path;
+        let object = self.rows.len() + 1;
+        (std::mem::replace(&mut self.paths[path].seen_in, object) != object).then_some(path)
     }
-    Some(())
+
+    fn insert_column(&mut self, path: usize, place: usize) -> usize {
+        self.columns.insert(place, path);
+        for (place, &moved) in self.columns.iter().enumerate().skip(place) {
+            self.paths[moved].place = Some(place);
+        }
+        place
+    }
+
+    /// A reader looks for a row's name at its start.
+    fn put_name_first(&mut self) {
+        if self.keeps_order || self.rows.first().is_none_or(|row| row.key.is_some()) {
+            return;
+        }
+        let has_key =
+            |path: usize, label: &[u8]| self.paths[path].parent == 0 && self.paths[path].step == Down::Key(label);
+        let is_named = self.columns.first().is_some_and(|&first| NAME_LABELS.iter().any(|label| has_key(first, label)));
+        let name = NAME_LABELS.iter().find_map(|label| self.columns.iter().position(|&path| has_key(path, label)));
+        if let Some(place) = name.filter(|_| !is_named) {
+            let path = self.columns.remove(place);
+            self.insert_column(path, 0);
+        }
+    }
+
+    fn name(&self, path: usize) -> Vec<u8> {
+        let Path { step, parent, .. } = self.paths[path];
+        let mut name = if parent == 0 { Vec::new() } else { self.name(parent) };
+        match step {
+            Down::Key(key @ ([b'0'..=b'9', ..] | b"key")) if parent == 0 => quote(key, &mut name),
+            _ => path::write_step(step, &mut name),
+        }
+        name
+    }
+
+    pub fn push_header(&self, spelling: Spelling, depth: u16, out: &mut Document) {
+        let key_column = self.rows[0].key.map(|_| if self.of_lists { LIST_KEY_COLUMN } else { KEY_COLUMN });
+        let names = self.columns.iter().map(|&path| {
+            let is_marked = !spelling.all_strings && self.paths[path].is_all_strings();
+            [&self.name(path)[..], if is_marked { STRINGS_SUFFIX.as_bytes() } else { b"" }].concat()
+        });
+        out.push_cells(Kind::Header, depth, key_column.map(Vec::from).into_iter().chain(names)).role = Role::Table;
+    }
+
+    /// `by_place` is a buffer to reuse.
+    pub fn push_row(
+        &self,
+        row: &Row,
+        spelling: Spelling,
+        depth: u16,
+        by_place: &mut Vec<Option<usize>>,
+        out: &mut Document,
+    ) {
+        let first = usize::from(row.key.is_some());
+        by_place.clear();
+        by_place.resize(first + self.columns.len(), None);
+        for cell in row.cells.clone() {
+            by_place[first + self.paths[self.cells[cell].0].place.unwrap_or(0)] = Some(cell);
+        }
+        out.push_written_cells(Kind::Row, depth, by_place.len(), |place, out| match (by_place[place], row.key) {
+            (Some(cell), _) => {
+                let (path, value) = self.cells[cell];
+                if self.paths[path].is_all_strings() { Spelling::ALL_STRINGS } else { spelling }.write(value, out);
+            }
+            (None, Some(key)) if place == 0 && is_plain(key) => out.extend_from_slice(key),
+            (None, Some(key)) if place == 0 => quote(key, out),
+            (None, _) => {}
+        });
+    }
+
+    pub fn own_members(&self, row: &Row) -> &[Entry<'d>] {
+        &self.own_members[row.own_members.clone()]
+    }
+}
+
+impl<'d> Path<'d> {
+    fn new(step: Down<'d>, parent: usize) -> Path<'d> {
+        Path { step, parent, place: None, next: 0, seen_in: 0, has_literal: false, lookalikes: 0 }
+    }
+
+    #[inline]
+    fn count(&mut self, value: Node) {
+        match value.kind() {
+            Type::Literal => self.has_literal = true,
+            Type::String if self.lookalikes < MIN_LOOKALIKES => {
+                self.lookalikes += usize::from(is_literal(value.text()))
+            }
+            Type::List => value.children().for_each(|item| self.count(item)),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn is_all_strings(&self) -> bool {
+        !self.has_literal && self.lookalikes >= MIN_LOOKALIKES
+    }
 }

@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 
-use super::read::read;
-use super::write;
-use crate::model::{Document, Form, Kind};
-use crate::parse::tree::syntax::{json, xml};
-use crate::parse::tree::{Part, Sequel, Splitter, Value};
+use crate::model::{Document, Form, Kind, Syntax, level};
+use crate::output::notation::{Encoder, Folded};
+use crate::parse::tree::syntax::{Members, json, python, xml};
+use crate::parse::tree::{Part, Sequel, Splitter, Unframer, Value, value_at};
 
+const DECLARATION: &str = "<?xml version=\"1.0\"?>";
 const KEYS: [&str; 26] = [
     "name",
     "state",
@@ -36,7 +36,7 @@ const KEYS: [&str; 26] = [
     "stdout",
     "é\n",
 ];
-const SCALARS: [&str; 36] = [
+const SCALARS: [&str; 39] = [
     "null",
     "true",
     "0",
@@ -73,6 +73,9 @@ const SCALARS: [&str; 36] = [
     r#""007""#,
     r#""$1 {a; b}""#,
     r#""all 0""#,
+    "NaN",
+    "-Infinity",
+    r#""NaN""#,
 ];
 
 /// JSON whose shape comes from `shape` and whose values come from `values`, so that siblings can be alike.
@@ -130,19 +133,52 @@ fn canonical(value: &Value, any_order: bool) -> String {
         Value::List(items) => {
             format!("[{}]", items.iter().map(|item| canonical(item, any_order) + ",").collect::<String>())
         }
-        scalar => serde_json::to_string(scalar).unwrap(),
+        Value::String(text) => format!("{text:?}"),
+        Value::Literal(text) => text.to_string(),
+        _ => "null".to_owned(),
     }
 }
 
-fn through_lines(form: Form, mut root: Value) -> String {
-    let mut document = Document::default();
-    write(form, &mut root, &mut document, &mut |_, _, _| unreachable!());
-    for line in document.lines.iter().filter(|line| line.kind == Kind::Text) {
-        let text = document.text(line);
-        assert!(!text.is_empty() && text.trim_ascii() == text && !text.contains(&b'\n'));
-    }
-    let (_, root, _) = read(&document, 0, &|_, _| unreachable!()).unwrap();
-    canonical(&root, form == Form::Json)
+/// The members of `text`, which must be one whole document.
+fn parse(form: Form, text: &[u8]) -> Document {
+    let mut members = Members::new(Document::new(Syntax::Tree(form)), level::BODY, usize::MAX);
+    let bytes = text.trim_ascii();
+    let end = match form {
+        Form::Xml => xml::read(
+            &[DECLARATION.as_bytes(), bytes.strip_prefix(DECLARATION.as_bytes()).unwrap_or(bytes)].concat(),
+            &[],
+            &mut members,
+        ),
+        Form::Python => python::read(bytes, &[], &mut members),
+        _ => json::read(bytes, &[], &mut members),
+    };
+    assert!(end.is_ok_and(|end| end.length >= bytes.len()), "{end:?} in {}", String::from_utf8_lossy(text));
+    members.document.link();
+    members.document
+}
+
+fn tree(form: Form, text: &[u8]) -> String {
+    canonical(&value_at(&parse(form, text), 0), form == Form::Json)
+}
+
+fn expanded(compact: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    crate::expand(compact, &mut text).unwrap();
+    text
+}
+
+/// Documents of each form. Those in Python are the JSON ones, as `expand` would print them.
+fn documents() -> impl Iterator<Item = (Form, String)> {
+    let in_python = |text: String| {
+        let opening = super::Opening::parse(b"[python]").unwrap();
+        String::from_utf8(super::source::spell(&opening, &value_at(&parse(Form::Json, text.as_bytes()), 0))).unwrap()
+    };
+    let python = json_cases()
+        .step_by(5)
+        .map(in_python)
+        .filter(|text| text.split('\'').next().is_some_and(|start| start.len() < text.len()));
+    let xml = xml_cases().map(|text| (Form::Xml, text));
+    json_cases().map(|text| (Form::Json, text)).chain(xml).chain(python.map(|text| (Form::Python, text)))
 }
 
 fn json_cases() -> impl Iterator<Item = String> {
@@ -152,7 +188,7 @@ fn json_cases() -> impl Iterator<Item = String> {
 
 fn xml_cases() -> impl Iterator<Item = String> {
     let case = |seed| random_xml(&mut Rng::with_seed(seed), &mut Rng::with_seed(!seed), 1 + seed as usize % 3);
-    (0..cases() / 3).map(case).map(|text| format!("<?xml version=\"1.0\"?>\n{text}"))
+    (0..cases() / 3).map(case).map(|text| format!("{DECLARATION}\n{text}"))
 }
 
 fn cases() -> u64 {
@@ -160,38 +196,79 @@ fn cases() -> u64 {
 }
 
 #[test]
-fn json_comes_back_from_its_lines() {
-    for text in json_cases() {
-        let (root, _) = json::value(text.as_bytes()).unwrap();
-        assert_eq!(canonical(&root, true), through_lines(Form::Json, root), "{text}");
-    }
-}
-
-#[test]
-fn xml_comes_back_from_its_lines_in_order() {
-    for text in xml_cases() {
-        let (root, _) = xml::document(text.as_bytes()).unwrap();
-        let (wanted, mut written) = (canonical(&root, false), b"<?xml version=\"1.0\"?>".to_vec());
-        super::source::write(Form::Xml, &root, &mut written).unwrap();
-        assert_eq!(wanted, canonical(&xml::document(&written).unwrap().0, false), "{text}");
-        assert_eq!(wanted, through_lines(Form::Xml, root), "{text}");
+fn trees_come_back_from_their_lines() {
+    for (form, text) in documents() {
+        let mut lines = Document::default();
+        super::write(form, &parse(form, text.as_bytes()), 0, &mut lines, &mut |_, _, _, _| unreachable!());
+        for line in lines.lines.iter().filter(|line| line.kind == Kind::Text) {
+            let text = lines.text(line);
+            assert!(!text.is_empty() && text.trim_ascii() == text && !text.contains(&b'\n'));
+        }
+        let (opening, root, _) = super::read::read(&lines, 0, &|_, _| unreachable!()).expect(&text);
+        assert_eq!(tree(form, text.as_bytes()), tree(form, &super::source::spell(&opening, &root)), "{text}");
     }
 }
 
 #[test]
 fn trees_come_back_through_the_notation() {
-    for (text, is_xml) in json_cases().map(|text| (text, false)).chain(xml_cases().map(|text| (text, true))).step_by(3)
-    {
+    for (form, text) in documents().step_by(2) {
         // Padding gets each past the gate, and another key keeps strings from counting as device output.
         let input = text.replace("stdout", "stdin") + &" \t\n".repeat(2 * text.len() + 50);
         let compact = crate::compact(input.as_bytes(), &crate::Options::default()).unwrap().text;
-        let mut back = if is_xml { b"<?xml version=\"1.0\"?>".to_vec() } else { Vec::new() };
-        crate::expand(&compact[..], &mut back).unwrap();
-        let tree = |bytes: &[u8]| {
-            let parsed = if is_xml { xml::document(bytes) } else { json::value(bytes) };
-            parsed.map(|(root, _)| canonical(&root, !is_xml))
+        let shown = String::from_utf8_lossy(&compact);
+        assert_eq!(tree(form, input.as_bytes()), tree(form, &expanded(&compact)), "{}", shown.trim());
+    }
+}
+
+#[test]
+fn parts_join_into_the_document_whichever_of_them_pass_through() {
+    let (mut rng, mut cuts) = (Rng::with_seed(7), 0);
+    for (form, text) in documents().filter(|(_, text)| text.len() > 200) {
+        let (mut splitter, mut encoder, mut compact) =
+            (Splitter::cutting_at(rng.usize(200..900)), Encoder::default(), Vec::new());
+        let mut joined: Option<Document> = None;
+        let emit = &mut |part: Part| {
+            let Part::Tree(tree) = part else { panic!("not a document: {text}") };
+            let (raw, document) = (tree.raw, tree.into_section().document);
+            if rng.u8(..4) == 0 {
+                encoder.close(raw, &mut compact);
+                compact.extend_from_slice(raw);
+            } else {
+                encoder.append(&Folded::of([&document], None), &mut compact);
+            }
+            cuts += usize::from(document.lines[0].unfinished);
+            match &mut joined {
+                Some(whole) => crate::parse::tree::join(whole, &document),
+                None => joined = Some(document),
+            }
+            Ok(())
         };
-        assert_eq!(tree(input.as_bytes()), tree(&back), "{}", String::from_utf8_lossy(&compact).trim());
+        splitter.push(text.as_bytes(), emit).unwrap();
+        splitter.release(Sequel::Nothing, emit).unwrap();
+        let (wanted, shown) = (tree(form, text.as_bytes()), String::from_utf8_lossy(&compact));
+        assert_eq!(wanted, tree(form, &expanded(&compact)), "{shown}");
+        let mut whole = joined.unwrap();
+        whole.link();
+        let opening = super::Opening { form, ..super::Opening::parse(b"[json]").unwrap() };
+        assert_eq!(wanted, tree(form, &super::source::spell(&opening, &value_at(&whole, 0))), "{text}");
+    }
+    assert!(cuts > 500, "{cuts}");
+}
+
+#[test]
+fn chunk_headers_go_wherever_the_input_is_cut() {
+    let framed = "\n#4\n<rpc\n#12\n-reply>\n#7\nx\n#12\n</rpc-reply>\n##\n\n#4\n<a/>\n##\n";
+    let plain = "\n<rpc-reply>\n#7\nx</rpc-reply>\n\n<a/>\n";
+    let numbered = "#1\n<sw1>display clock\n#2\n<sw1>\n##\n";
+    let in_crlf = (framed.replace('\n', "\r\n"), "\r\n<rpc-reply>\r\n#7\r\nx</rpc-reply>\n\r\n<a/>\n");
+    for (input, wanted) in [(framed, plain), (&in_crlf.0, in_crlf.1), (numbered, numbered)] {
+        for chunk in 1..=input.len() {
+            let (mut unframer, mut text) = (Unframer::default(), Vec::new());
+            let emit = &mut |bytes: &[u8]| Ok(text.extend_from_slice(bytes));
+            input.as_bytes().chunks(chunk).for_each(|bytes| unframer.push(bytes, emit).unwrap());
+            unframer.flush(emit).unwrap();
+            assert_eq!(String::from_utf8(text).unwrap(), wanted, "in chunks of {chunk}");
+        }
     }
 }
 
@@ -202,7 +279,7 @@ fn parts(input: &[u8], chunk: usize) -> String {
         match part {
             Part::Text(text) => marked.extend(text),
             Part::Tree(tree) => marked.extend(["«".as_bytes(), tree.raw, "»".as_bytes()].concat()),
-            Part::OverLimit(rest) => marked.extend(rest.iter().map(|_| b'!')),
+            Part::Opaque(rest, _) => marked.extend(rest.iter().map(|_| b'!')),
         }
         Ok(())
     };
@@ -224,6 +301,9 @@ fn documents_are_found_wherever_the_input_is_cut() {
         format!("sw1# show x | json\n«{json}\n»sw1#"),
         format!("[admin@rb] > x\n<sw1>\n<sw1>\n<sw1>display x\n«{xml}»{{master:0}}\n     [110/2] via\n[1]\n{{}}\n"),
         format!("«{xml}]]>]]>\n»«{xml}»"),
+        format!("«{}]]>]]>»«{xml}]]>]]>»<ok/>]]>]]>«{xml}»", xml.trim_end()),
+        format!("sw1\n«[{{'a': u'{words}', 1: (None, -inf),\n  'b': 'x\\n'\n       \"it's\"}}]\n»>>> "),
+        format!("«\"Port  Rx\\nGi1   4\"\n»«'a\\nb'\n»\"one line\"\n«{json}»"),
         format!("TASK [a]\n«ok: [sw1] => {json}»«sw2 | FAILED! => {json}»ok: [sw3] => {{\"a\": 1}}\n"),
         format!(
             "«ok: [sw1] => \r\n    a: '{words}'\n\n    b: |-\n        # c\n\n»ok: [sw2] => \n  a: {words} # b\nend"

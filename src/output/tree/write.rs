@@ -1,295 +1,348 @@
 //! A tree as nested `key: value` lines and tables. The notation folds what repeats among them.
 
+use bstr::ByteSlice;
+
+use super::node::{Down, MAX_INLINE_BYTES, MAX_SHORT_ITEM_BYTES, Node, inline_bytes};
 use super::note::Opening;
-use super::path::{self, Step};
 use super::scalar::{Spelling, is_plain, quote};
 use super::table::Table;
-use super::{EXACT_MARKER, wrapper};
-use crate::model::{Document, Form, Kind};
-use crate::parse::tree::value::{Member, TEXT_KEY, Value, is_literal};
+use super::{EXACT_MARKER, fields, path, wrapper};
+use crate::model::{Document, Form, Kind, Line, Role, Type};
+use crate::parse::tree::Ends;
 use crate::text::squeeze::sits_tight;
+use crate::text::{hash, mix};
 
-/// The longest list that is written on one line, if its items are short.
-const MAX_INLINE_BYTES: usize = 200;
-/// Longer items get a line each, where what they share can be folded.
-const SHORT_ITEM_BYTES: usize = 24;
-/// Any list of scalars this short is written on one line.
-const SHORT_LIST_BYTES: usize = 120;
-/// A string with fewer line breaks stays on one line, in quotes.
-const LEAST_BLOCK_BREAKS: usize = 3;
 /// Deeper indentation within a string goes in quotes.
 const MAX_INDENT: usize = 200;
 /// With fewer rows, or entries in one wrapper, a part of a block is written like its neighbours.
-const LEAST_RUN: usize = 3;
+const MIN_RUN: usize = 3;
+/// The keys of only children are joined up to this length, which leaves the line room for a value.
+const MAX_PATH_BYTES: usize = 120;
+/// A long list of short values takes lines of about this length.
+const LIST_LINE_BYTES: usize = 100;
 
 /// A list's item, or an object's member.
 #[derive(Clone, Copy)]
-pub struct Entry<'v> {
-    pub key: Option<&'v str>,
-    pub value: &'v Value<'v>,
+pub struct Entry<'d> {
+    pub key: Option<&'d [u8]>,
+    pub value: Node<'d>,
 }
 
-/// Appends the lines of device output to a document, so many steps deep.
-pub type PushOutput<'p> = &'p mut dyn FnMut(&mut Document, &Document, u16);
+/// Appends to the first document the device output under a member of the second, so many steps deep.
+pub type PushOutput<'p> = &'p mut dyn FnMut(&mut Document, &Document, usize, u16);
 
-/// Appends the opening note and the lines of `root` to `document`.
-pub fn write(form: Form, root: &mut Value, document: &mut Document, push_output: PushOutput) {
-    let wrapper = if form == Form::Xml { None } else { wrapper::take_off(root) };
-    let all_strings = form == Form::Xml || lookalikes(root).is_some_and(|count| count > 2);
-    document.push_text(Kind::Note, 0, Opening { form, all_strings, wrapper }.to_string().as_bytes());
-
-    let mut writer = Writer { document, form, spelling: Spelling { all_strings }, push_output };
-    if is_one_line(root) {
-        let mut line = String::new();
-        writer.spelling.write(root, &mut line);
-        writer.push(&line, 0);
-    } else {
-        writer.block(&entries(root), 0);
+/// Appends to `out` the opening note and the lines of the tree at `root` in `source`. Returns that note.
+pub fn write(form: Form, source: &Document, root: usize, out: &mut Document, push_output: PushOutput) -> Opening {
+    let ends = Ends::of(source, root);
+    let mut root = Node { document: source, at: root };
+    let unwrapped = if form == Form::Xml { None } else { wrapper::take_off(root) };
+    if let Some((_, document)) = &unwrapped {
+        root = Node { document, at: 0 };
     }
-}
-
-/// How many strings look like numbers or booleans, unless there is a real one.
-fn lookalikes(value: &Value) -> Option<usize> {
-    match value {
-        Value::Literal(_) => None,
-        Value::String(text) => Some(usize::from(is_literal(text))),
-        _ => value.children().map(lookalikes).sum(),
+    let spelling = if form == Form::Xml { Spelling::ALL_STRINGS } else { Spelling::of(root) };
+    let opening = Opening { form, spelling, ends, wrapper: unwrapped.as_ref().map(|(key, _)| key.clone()) };
+    if ends.resumed > 0 {
+        // The part before may have passed through, and ended within a line.
+        out.push_text(Kind::Exact, 0, b"");
     }
+    out.push_text(Kind::Note, 0, opening.to_string().as_bytes());
+
+    let mut writer = Writer { out, form, spelling, push_output, line: Vec::new() };
+    match root.kind() {
+        Type::String => writer.exact_lines(root, 0),
+        _ if writer.leaf(root, 0) => {}
+        _ => writer.block(&entries(root), 0),
+    }
+    opening
 }
 
-struct Writer<'d> {
-    document: &'d mut Document,
+struct Writer<'w> {
+    out: &'w mut Document,
     form: Form,
     spelling: Spelling,
-    push_output: PushOutput<'d>,
+    push_output: PushOutput<'w>,
+    /// The line that is being spelt.
+    line: Vec<u8>,
 }
 
 impl Writer<'_> {
-    fn push(&mut self, line: &str, depth: u16) {
-        self.document.push_text(Kind::Text, depth, line.as_bytes());
+    /// Ends the line. Its shape is like no other's, so that it starts no row under a template.
+    #[inline]
+    fn push(&mut self, depth: u16) -> &mut Line {
+        let shape = self.out.lines.len() as u32;
+        let line = self.out.push_text(Kind::Text, depth, &self.line);
+        line.shape = shape;
+        self.line.clear();
+        line
     }
 
     fn block(&mut self, entries: &[Entry], depth: u16) {
-        let mut rest = entries;
-        // Entries before this many from the end are known to gain nothing from losing a wrapper.
-        let mut unwrap_from = entries.len();
-        while !rest.is_empty() {
-            let is_worthwhile = |count| count >= LEAST_RUN || (count == entries.len() && count > 1);
-            let wrapped = if rest.len() <= unwrap_from { shared_step(rest).map_or(0, |(_, count)| count) } else { 0 };
+        let mut at = 0;
+        // Entries before this one are known to gain nothing from losing a wrapper.
+        let mut unwrap_from = 0;
+        while let rest @ [first, ..] = &entries[at..] {
+            if first.key.is_some() && first.value.is_scalar() {
+                self.entry(first, depth);
+                at += 1;
+                continue;
+            }
+            let is_worthwhile = |count| count >= MIN_RUN || (count == entries.len() && count > 1);
+            let short_items = rest.iter().take_while(|entry| is_short_item(entry)).count();
+            if short_items >= MIN_RUN {
+                self.short_items(&rest[..short_items], depth);
+                at += short_items;
+                continue;
+            }
+            let wrapped = if at >= unwrap_from { shared_step(rest).map_or(0, |(_, count)| count) } else { 0 };
             if is_worthwhile(wrapped) {
-                if let Some((label, inner)) = self.unwrapped(String::new(), &rest[..wrapped]) {
-                    self.collection(label, &inner, depth);
-                    rest = &rest[wrapped..];
+                if let Some(inner) = self.unwrap(&rest[..wrapped]) {
+                    self.collection(&inner, depth);
+                    at += wrapped;
                     continue;
                 }
-                unwrap_from = rest.len() - wrapped;
+                unwrap_from = at + wrapped;
             }
-            let table = Table::opening(rest, self.form == Form::Xml);
-            let (run, after) = rest.split_at(table.entries.max(1));
+            let table = self.table(rest);
+            let run = at..at + table.entries.max(1);
+            at = run.end;
             if is_worthwhile(table.entries) && table.pays() {
-                table.write(self.spelling, depth, self.document);
-            } else {
-                run.iter().for_each(|entry| self.entry(entry, depth));
+                self.rows(&table, depth);
+                continue;
             }
-            rest = after;
+            for index in run {
+                let first_line = self.out.lines.len();
+                self.entry(&entries[index], depth);
+                self.mark_record(first_line, entries, index);
+            }
         }
     }
 
+    fn table<'d>(&self, entries: &[Entry<'d>]) -> Table<'d> {
+        Table::opening(entries, matches!(self.form, Form::Xml | Form::Python))
+    }
+
+    fn rows(&mut self, table: &Table, depth: u16) {
+        table.push_header(self.spelling, depth, self.out);
+        let mut cells = Vec::new();
+        for row in &table.rows {
+            table.push_row(row, self.spelling, depth, &mut cells, self.out);
+            self.block(table.own_members(row), depth + 1);
+        }
+    }
+
+    /// Gives like entries one shape, so that the notation may write them as rows under a template. Those are a
+    /// list's items, and the members of a map: three or more in a row that open with the same key.
+    fn mark_record(&mut self, first_line: usize, entries: &[Entry], index: usize) {
+        let Entry { key, value } = entries[index];
+        let shape = match key {
+            None if value.is_scalar() => fields::shape_of_string(value.text()),
+            None => Some(hash(value.children().next().map(Node::key))),
+            Some(_) => {
+                let near = &entries[index.saturating_sub(MIN_RUN - 1)..entries.len().min(index + MIN_RUN)];
+                let own = inner_key(value);
+                let mut runs = near.windows(MIN_RUN);
+                let is_among_like = own.is_some() && runs.any(|run| run.iter().all(|it| inner_key(it.value) == own));
+                is_among_like.then(|| mix(1, hash(own)))
+            }
+        };
+        if let Some(shape) = shape {
+            let line = &mut self.out.lines[first_line];
+            (line.shape, line.role) = (shape as u32 | 1 << 31, Role::Record);
+        }
+    }
+
+    #[inline]
     fn entry(&mut self, entry: &Entry, depth: u16) {
         match entry.key {
-            Some(key) => self.labelled("", key, entry.value, depth),
+            Some(key) => self.labelled(false, key, entry.value, depth),
             None => self.item(entry.value, depth),
         }
     }
 
-    fn item(&mut self, value: &Value, depth: u16) {
-        let mut line = String::from("- ");
-        match value.members() {
-            [(key, only)] if !has_text_and_lines(only) => self.labelled(&line, key, only, depth),
-            // The first member names the record.
-            [(key, first), rest @ ..] if is_one_line(innermost(first)) => {
-                self.labelled(&line, key, first, depth);
-                self.block(&member_entries(rest), depth + 1);
+    fn item(&mut self, value: Node, depth: u16) {
+        let first = value.children().next().filter(|_| value.kind() == Type::Object);
+        let inner = first.map(|first| joined_keys(first.key(), first, &mut Vec::new()));
+        match first.zip(inner) {
+            // Under a bullet, the lines below are the item's other members, and so cannot be attributes.
+            Some((only, inner)) if value.only_child().is_some() && inner.text_beside_attributes().is_none() => {
+                self.labelled(true, only.key(), only, depth);
             }
-            _ => match value {
-                Value::String(text) if is_one_line(value) && (text.contains(": ") || text.ends_with(':')) => {
-                    quote(text, &mut line);
-                    self.push(&line, depth);
-                }
-                _ if !self.leaf(&mut line, value, depth) => {
-                    self.push("-", depth);
+            // The first member names the record.
+            Some((first, inner)) if inner.is_one_line() => {
+                self.labelled(true, first.key(), first, depth);
+                self.block(&entries(value)[1..], depth + 1);
+            }
+            _ => {
+                self.line.extend_from_slice(b"- ");
+                let text = value.text();
+                if value.kind() == Type::String
+                    && value.is_one_line()
+                    && (text.contains_str(": ") || text.ends_with(b":"))
+                {
+                    quote(text, &mut self.line);
+                    self.push(depth);
+                } else if !self.leaf(value, depth) {
+                    self.line.pop();
+                    self.push(depth);
                     self.block(&entries(value), depth + 1);
                 }
-                _ => {}
-            },
-        }
-    }
-
-    /// Writes a member, with the keys of single children joined to its own.
-    fn labelled<'v>(&mut self, bullet: &str, key: &str, mut value: &'v Value<'v>, depth: u16) {
-        let mut line = String::new();
-        path::write_key(key, &mut line);
-        while let Some((step, child)) = Step::down(value) {
-            step.write(&mut line);
-            value = child;
-        }
-        line.insert_str(0, bullet);
-
-        let (value, attributes) = text_and_attributes(value).unwrap_or((value, &[]));
-        if self.form == Form::Xml && bullet.is_empty() && value.as_str() == Some("") {
-            return self.push(&line, depth);
-        }
-        let label = line.len();
-        line.push_str(": ");
-        if is_one_line(value) {
-            self.spelling.write(value, &mut line);
-            // A space before a digit is a token of its own, but addresses need it to be read.
-            let spelt = &line[label + 2..];
-            let is_number = spelt.starts_with(|c: char| c.is_ascii_digit()) && !spelt.contains(':');
-            if bullet.is_empty() && (is_number || sits_tight(&line.as_bytes()[..=label], spelt.as_bytes())) {
-                line.remove(label + 1);
             }
-            self.push(&line, depth);
-            self.block(&member_entries(attributes), depth + 1);
-        } else if !self.leaf(&mut line, value, depth) {
-            line.truncate(label);
+        }
+    }
+
+    /// Writes a member, with the keys of only children joined to its own.
+    fn labelled(&mut self, has_bullet: bool, key: &[u8], value: Node, depth: u16) {
+        let element = joined_keys(key, value, &mut self.line);
+        if has_bullet {
+            self.line.splice(..0, *b"- ");
+        }
+        let text = element.text_beside_attributes();
+        let (value, label) = (text.unwrap_or(element), self.line.len());
+        if self.form == Form::Xml
+            && !has_bullet
+            && text.is_none()
+            && value.kind() == Type::String
+            && value.text().is_empty()
+        {
+            self.push(depth);
+            return;
+        }
+        self.line.extend_from_slice(b": ");
+        if value.is_one_line() {
+            self.spelling.write(value, &mut self.line);
+            // A space before a digit is a token of its own, but addresses need it to be read.
+            let spelt = &self.line[label + 2..];
+            let is_tight = || !spelt.contains(&b':') || sits_tight(&self.line[..=label], spelt);
+            if !has_bullet && spelt[0].is_ascii_digit() && is_tight() {
+                self.line.remove(label + 1);
+            }
+            self.push(depth);
+            if text.is_some() {
+                self.block(&entries(element)[1..], depth + 1);
+            }
+        } else if !self.leaf(value, depth) {
+            self.line.truncate(label);
             let entries = entries(value);
-            let (label, entries) = self.unwrapped(line.clone(), &entries).unwrap_or((line, entries));
-            self.collection(label, &entries, depth);
+            let inner = self.unwrap(&entries);
+            self.collection(inner.as_ref().unwrap_or(&entries), depth);
         }
     }
 
-    /// Moves the wrappers that all of `entries` have to the end of `label`. Members keep theirs unless
+    /// Moves the wrappers that all of `entries` have to the end of the line. Members keep theirs unless
     /// they then form a table, since a key would seem to belong after the wrapper.
-    fn unwrapped<'v>(&self, mut label: String, entries: &[Entry<'v>]) -> Option<(String, Vec<Entry<'v>>)> {
+    fn unwrap<'d>(&mut self, entries: &[Entry<'d>]) -> Option<Vec<Entry<'d>>> {
         let is_map = entries[0].key.is_some();
-        let step_of_all = |entries: &[Entry<'v>]| shared_step(entries).filter(|(_, count)| *count == entries.len());
-        step_of_all(entries).filter(|_| entries.len() >= if is_map { LEAST_RUN } else { 2 })?;
-        let mut inner = entries.to_vec();
-        Step::Each.write(&mut label);
-        while let Some((step, _)) = step_of_all(&inner) {
-            step.write(&mut label);
-            inner.iter_mut().for_each(|entry| entry.value = entry.value.children().next().unwrap_or(entry.value));
+        let step_of_all = |entries: &[Entry<'d>]| shared_step(entries).filter(|(_, count)| *count == entries.len());
+        step_of_all(entries).filter(|_| entries.len() >= if is_map { MIN_RUN } else { 2 })?;
+        let (mut inner, label) = (entries.to_vec(), self.line.len());
+        self.line.extend_from_slice(if label == 0 { b"*" } else { b".*" });
+        while let Some((step, _)) = step_of_all(&inner).filter(|_| self.line.len() - label < MAX_PATH_BYTES / 2) {
+            path::write_step(step, &mut self.line);
+            for entry in &mut inner {
+                entry.value = entry.value.only_child().unwrap_or(entry.value);
+            }
         }
-        let is_table = || {
-            Some(Table::opening(&inner, self.form == Form::Xml))
-                .is_some_and(|table| table.entries >= LEAST_RUN && table.pays())
-        };
-        (!is_map || is_table()).then_some((label, inner))
+        if is_map && !Some(self.table(&inner)).is_some_and(|table| table.entries >= MIN_RUN && table.pays()) {
+            self.line.truncate(label);
+            return None;
+        }
+        Some(inner)
     }
 
-    fn collection(&mut self, mut label: String, entries: &[Entry], depth: u16) {
+    /// Ends the line, which has a label, and writes the entries of its value.
+    fn collection(&mut self, entries: &[Entry], depth: u16) {
         let values = entries.iter().map(|entry| entry.value);
-        if entries[0].key.is_none() && fits_inline(values.clone(), MAX_INLINE_BYTES) {
-            label.push_str(": ");
-            self.spelling.write_list(values, &mut label);
-            self.push(&label, depth);
+        self.line.push(b':');
+        if entries[0].key.is_none() && inline_bytes(values.clone(), MAX_INLINE_BYTES).is_some() {
+            self.line.push(b' ');
+            self.spelling.write_list(values, &mut self.line);
+            self.push(depth);
         } else {
-            self.push(&(label + ":"), depth);
+            self.push(depth);
             self.block(entries, depth + 1);
         }
     }
 
-    /// Ends `line` with `value`, and writes any lines of its text, unless it has entries of its own.
-    fn leaf(&mut self, line: &mut String, value: &Value, depth: u16) -> bool {
-        match value {
-            Value::String(text) if !is_one_line(value) => {
-                line.push_str(EXACT_MARKER);
-                self.push(line, depth);
-                text.split('\n').for_each(|text_line| self.exact_line(text_line, depth + 1));
+    /// Writes items as `[a b c]`, on as many lines as they need.
+    fn short_items(&mut self, mut items: &[Entry], depth: u16) {
+        while !items.is_empty() {
+            let mut bytes = 0;
+            let fits = |item: &&Entry| {
+                bytes += item.value.text().len() + 1;
+                bytes <= LIST_LINE_BYTES
+            };
+            let (line, rest) = items.split_at(items.iter().take_while(fits).count());
+            self.spelling.write_list(line.iter().map(|item| item.value), &mut self.line);
+            self.push(depth);
+            items = rest;
+        }
+    }
+
+    /// Ends the line with `value`, and writes any lines of its text, unless it has entries of its own.
+    fn leaf(&mut self, value: Node, depth: u16) -> bool {
+        match value.kind() {
+            _ if value.is_one_line() => {
+                self.spelling.write(value, &mut self.line);
+                self.push(depth);
             }
-            Value::Output(output) => {
-                line.push_str(output.marker);
-                self.push(line, depth);
-                for section in &output.sections {
-                    (self.push_output)(self.document, &section.document, depth + 1);
-                }
-            }
-            _ if is_one_line(value) => {
-                self.spelling.write(value, line);
-                self.push(line, depth);
+            Type::String => self.exact_lines(value, depth),
+            Type::Output => {
+                self.line.extend_from_slice(value.text());
+                self.push(depth);
+                (self.push_output)(self.out, value.document, value.at, depth + 1);
             }
             _ => return false,
         }
         true
     }
 
-    fn exact_line(&mut self, line: &str, depth: u16) {
-        let indent = line.bytes().take(MAX_INDENT).take_while(|&byte| byte == b' ').count();
-        let (words, depth) = (&line[indent..], depth + indent as u16);
-        if is_plain(words) {
-            self.document.push_text(Kind::Exact, depth, words.as_bytes());
-        } else {
-            let mut quoted = String::new();
-            quote(words, &mut quoted);
-            self.document.push_text(Kind::Exact, depth, quoted.as_bytes());
+    fn exact_lines(&mut self, string: Node, depth: u16) {
+        self.line.extend_from_slice(EXACT_MARKER.as_bytes());
+        self.push(depth);
+        for line in string.text().split_str("\n") {
+            let indent = line.iter().take(MAX_INDENT).take_while(|&&byte| byte == b' ').count();
+            let words = &line[indent..];
+            let write =
+                |out: &mut Vec<u8>| if is_plain(words) { out.extend_from_slice(words) } else { quote(words, out) };
+            self.out.push_written(Kind::Exact, depth + 1 + indent as u16, write);
         }
     }
 }
 
-fn entries<'v>(value: &'v Value<'v>) -> Vec<Entry<'v>> {
-    match value {
-        Value::List(items) => items.iter().map(|value| Entry { key: None, value }).collect(),
-        _ => member_entries(value.members()),
-    }
+fn entries(value: Node) -> Vec<Entry> {
+    let has_keys = value.kind() == Type::Object;
+    value.children().map(|value| Entry { key: has_keys.then(|| value.key()), value }).collect()
 }
 
-fn member_entries<'v>(members: &'v [Member<'v>]) -> Vec<Entry<'v>> {
-    members.iter().map(|(key, value)| Entry { key: Some(key), value }).collect()
+/// Spells `key` and those of the only children below it in `path`, and returns the value at its end.
+#[inline]
+fn joined_keys<'d>(key: &[u8], mut value: Node<'d>, path: &mut Vec<u8>) -> Node<'d> {
+    path::write_key(key, path);
+    while let Some((step, child)) = value.down().filter(|_| path.len() < MAX_PATH_BYTES) {
+        path::write_step(step, path);
+        value = child;
+    }
+    value
+}
+
+fn is_short_item(entry: &Entry) -> bool {
+    let is_short = || entry.value.text().len() <= MAX_SHORT_ITEM_BYTES && entry.value.is_one_line();
+    entry.key.is_none() && entry.value.is_scalar() && is_short()
+}
+
+/// The first key on the lines below a member's own.
+fn inner_key<'d>(value: Node<'d>) -> Option<&'d [u8]> {
+    let mut firsts = std::iter::successors(value.innermost().children().next(), |first| first.children().next());
+    firsts.find(|first| !first.key().is_empty()).map(Node::key)
 }
 
 /// The wrapper that the first entry has, and how many entries in a row have it.
-fn shared_step<'v>(entries: &[Entry<'v>]) -> Option<(Step<'v>, usize)> {
+fn shared_step<'d>(entries: &[Entry<'d>]) -> Option<(Down<'d>, usize)> {
     // A table shows a map of lists, or of lone values, more plainly than a wrapper does.
-    let step = |entry: &Entry<'v>| match Step::down(entry.value)? {
-        (step, child) if entry.key.is_some() && (step == Step::Only || child.is_scalar()) => None,
+    let step = |entry: &Entry<'d>| match entry.value.down()? {
+        (step, child) if entry.key.is_some() && (step == Down::OnlyItem || child.is_scalar()) => None,
         (step, _) => Some(step),
     };
     let first = step(entries.first()?)?;
-    let count = entries.iter().take_while(|entry| step(entry).as_ref() == Some(&first)).count();
-    Some((first, count))
-}
-
-fn innermost<'v>(value: &'v Value<'v>) -> &'v Value<'v> {
-    Step::down(value).map_or(value, |(_, child)| innermost(child))
-}
-
-/// An element's text, and its attributes, which go on the lines below it.
-pub fn text_and_attributes<'v>(value: &'v Value<'v>) -> Option<(&'v Value<'v>, &'v [Member<'v>])> {
-    let ((key, text), rest) = value.members().split_first()?;
-    let is_text = key == TEXT_KEY && text.is_scalar() && is_one_line(text);
-    (is_text && !rest.is_empty() && rest.iter().all(|(key, _)| key != TEXT_KEY)).then_some((text, rest))
-}
-
-/// Whether `value` takes both the end of its line and the lines below, which under a bullet hold the
-/// item's other members.
-fn has_text_and_lines(value: &Value) -> bool {
-    text_and_attributes(innermost(value)).is_some()
-}
-
-fn is_one_line(value: &Value) -> bool {
-    match value {
-        Value::Null | Value::Literal(_) => true,
-        Value::String(text) => memchr::memchr_iter(b'\n', text.as_bytes()).nth(LEAST_BLOCK_BREAKS - 1).is_none(),
-        Value::List(items) => fits_inline(items, MAX_INLINE_BYTES),
-        Value::Object(members) => members.is_empty(),
-        Value::Output(_) => false,
-    }
-}
-
-/// Whether `items` are scalars that read well as `[a b c]`, within `most` bytes.
-pub fn fits_inline<'v>(items: impl IntoIterator<Item = &'v Value<'v>>, most: usize) -> bool {
-    let (mut count, mut bytes) = (0, 0);
-    for item in items {
-        count += 1;
-        bytes += match item {
-            Value::Null => "null".len(),
-            Value::Literal(text) | Value::String(text) if is_one_line(item) => text.len() + 1,
-            _ => return false,
-        };
-        if bytes > most {
-            return false;
-        }
-    }
-    bytes <= SHORT_LIST_BYTES.max(count * SHORT_ITEM_BYTES)
+    Some((first, entries.iter().take_while(|entry| step(entry) == Some(first)).count()))
 }

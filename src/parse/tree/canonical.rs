@@ -1,16 +1,24 @@
 //! A spelling that is the same for equal trees, to check a round trip by.
 
-use super::{Tree, Value};
-use crate::model::Form;
+use super::{Tree, Value, value_at};
+use crate::model::{Form, Kind, Syntax, Type};
 
 impl Tree<'_> {
     /// Appends lines whose words are the same for equal trees, however each was laid out or streamed.
     pub fn write_for_comparison(&self, out: &mut Vec<u8>) {
-        out.extend([self.lead, b"\n"].concat());
-        let roots =
-            if matches!(self.root, Value::List(_)) { self.root.items() } else { std::slice::from_ref(&self.root) };
-        roots.iter().for_each(|root| write_canonical(root, self.form == Form::Xml, out));
-        out.extend([self.trailer, b"\n"].concat());
+        let mut document = self.document.clone();
+        document.link();
+        let keeps_order = document.syntax == Syntax::Tree(Form::Xml);
+        for (at, line) in document.lines.iter().enumerate() {
+            match line.kind {
+                Kind::Member(_) if line.depth > 0 => {}
+                Kind::Member(Type::List) => {
+                    value_at(&document, at).items().iter().for_each(|item| write_canonical(item, keeps_order, out));
+                }
+                Kind::Member(_) => write_canonical(&value_at(&document, at), keeps_order, out),
+                _ => out.extend([b"\n", document.text(line), b"\n"].concat()),
+            }
+        }
     }
 }
 

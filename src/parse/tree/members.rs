@@ -83,3 +83,45 @@ pub fn value_at(document: &Document, at: usize) -> Value<'_> {
         }
     }
 }
+
+/// Appends to `whole` the lines of the next `part` of the same long document.
+pub fn join(whole: &mut Document, part: &Document) {
+    let reminders = part.lines.iter().filter(|line| line.reminder && matches!(line.kind, Kind::Member(_)));
+    let mut stay_open = reminders.map(|reminder| reminder.unfinished);
+    for line in whole.lines.iter_mut().filter(|line| line.unfinished) {
+        line.unfinished = stay_open.next().unwrap_or(false);
+    }
+    for line in part.lines.iter().filter(|line| !line.reminder) {
+        whole.push_from(part, line);
+    }
+}
+
+/// How a part of a long document joins its neighbours. Both are 0 for a whole value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ends {
+    /// How many containers an earlier part opened: the value, its first entry, and so on down.
+    pub resumed: usize,
+    /// How many a later part will close: the value, its last entry, and so on down.
+    pub unfinished: usize,
+}
+
+impl Ends {
+    /// Those of the tree at `root`.
+    pub fn of(document: &Document, root: usize) -> Ends {
+        let lines = &document.lines[root..];
+        let unfinished = if lines[0].unfinished { lines.iter().filter(|line| line.unfinished).count() } else { 0 };
+        Ends { resumed: lines.iter().take_while(|line| line.reminder).count(), unfinished }
+    }
+
+    /// Those of the entry at `index` among `count`.
+    pub fn of_entry(self, index: usize, count: usize) -> Ends {
+        Ends {
+            resumed: if index == 0 { self.resumed.saturating_sub(1) } else { 0 },
+            unfinished: if index + 1 == count { self.unfinished.saturating_sub(1) } else { 0 },
+        }
+    }
+
+    pub fn is_whole(self) -> bool {
+        self == Ends::default()
+    }
+}

@@ -1,4 +1,4 @@
-//! Splits a stream into text and the JSON, XML and YAML documents within it.
+//! Splits a stream into text and the JSON, XML, YAML and Python documents within it.
 //!
 //! A document opens a line, or follows the `=>` of an Ansible result, and ends a line. Each verdict
 //! depends only on the bytes, so one that needs more of them waits and is tried again.
@@ -8,28 +8,26 @@ use std::io;
 use bstr::ByteSlice;
 
 use super::Tree;
-use super::syntax::{Stop, json, next_mark, xml, yaml};
-use super::value::Value;
-use crate::model::Form;
+use super::source::{Found, Source, Unfinished, Weights};
+use super::syntax::{Stop, next_mark};
+use crate::model::{Kind, PassedThrough, Type};
 
-/// The largest document that is held, and the largest item of a list or of JSON Lines.
+/// The largest value that cannot be cut into parts: a string, or a result in YAML.
 pub const MAX_DOCUMENT_BYTES: usize = 64 * 1024 * 1024;
-/// A top-level list and JSON Lines are compacted in parts of about this size.
+/// Nearly every part of a long document ends within so many bytes.
 const PART_BYTES: usize = 512 * 1024;
 /// The most that may stand before a document on its line.
 const MAX_LEAD_BYTES: usize = 4096;
 /// Amid text, a smaller document is left to the text, whose records it would break up.
-const LEAST_EMBEDDED_BYTES: usize = 128;
+const MIN_EMBEDDED_BYTES: usize = 128;
 /// How much is searched for one kind of opening before the other kind, so that neither runs far ahead.
 const STRIDE_BYTES: usize = 4096;
-/// Ends a message of NETCONF 1.0.
-const NETCONF_DELIMITER: &[u8] = b"]]>]]>";
 
 pub enum Part<'a> {
     Text(&'a [u8]),
     Tree(Tree<'a>),
-    /// From a document that is too large or too deep, to the end of the input.
-    OverLimit(&'a [u8]),
+    /// From a document that is past a limit, or from the malformed part of a long one, to the end of the input.
+    Opaque(&'a [u8], PassedThrough),
 }
 
 type Emit<'e> = &'e mut dyn FnMut(Part) -> io::Result<()>;
@@ -53,6 +51,13 @@ pub struct Splitter {
 }
 
 impl Splitter {
+    /// A splitter that cuts documents of any size, into parts of about `weight`.
+    #[cfg(test)]
+    pub fn cutting_at(weight: usize) -> Splitter {
+        let scanner = Scanner { weights: Weights { whole: weight, part: weight }, ..Scanner::default() };
+        Splitter { scanner, ..Splitter::default() }
+    }
+
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
         for chunk in bytes.chunks(PART_BYTES) {
             self.held.extend_from_slice(chunk);
@@ -78,9 +83,9 @@ impl Splitter {
     }
 }
 
-/// Splits bytes that are all at hand.
+/// Splits bytes that are all at hand, and reads each document whole.
 pub fn split(bytes: &[u8], sequel: Sequel, emit: Emit) -> io::Result<()> {
-    Scanner::default().scan(bytes, sequel, emit).map(drop)
+    Scanner { weights: Weights::UNLIMITED, ..Scanner::default() }.scan(bytes, sequel, emit).map(drop)
 }
 
 /// Whether [`split`] would find a document in `bytes`.
@@ -95,10 +100,17 @@ pub fn has_document(bytes: &[u8]) -> bool {
 struct Scanner {
     /// The last byte that was not white space.
     previous: Option<u8>,
+    /// Only white space has come since the last document.
+    follows_document: bool,
     /// No document may start before the next line.
     mid_line: bool,
-    in_list: bool,
-    over_limit: bool,
+    /// The bytes before did not end their line.
+    in_open_line: bool,
+    /// The long document that the next bytes are a part of.
+    unfinished: Option<Unfinished>,
+    /// Why all the rest of the input passes through.
+    passes: Option<PassedThrough>,
+    weights: Weights,
 }
 
 /// Where a document may be.
@@ -109,12 +121,14 @@ struct Candidate {
     start: usize,
 }
 
-enum Verdict<'a> {
-    Tree(Tree<'a>),
+enum Verdict {
+    Tree(Found),
+    /// A whole document that is left to the text, and ends at this offset.
+    Small(usize),
     /// Text as far as this offset, which is past the candidate's start.
     Text(usize),
     Wait,
-    OverLimit,
+    Passes(PassedThrough),
 }
 
 impl Scanner {
@@ -122,17 +136,18 @@ impl Scanner {
     fn scan(&mut self, bytes: &[u8], sequel: Sequel, emit: Emit) -> io::Result<usize> {
         // Text runs from `done`, and the search goes on at `at`.
         let (mut done, mut at) = (0, 0);
-        let first = self.previous.map_or_else(|| next_mark(bytes, 0), |_| None);
+        // Where the input opens, or what follows a document.
+        let mut first = if self.previous.is_none() || self.follows_document { next_mark(bytes, 0) } else { None };
         let end = loop {
-            if self.over_limit {
+            if let Some(why) = self.passes {
                 if done < bytes.len() {
-                    emit(Part::OverLimit(&bytes[done..]))?;
+                    emit(Part::Opaque(&bytes[done..], why))?;
                 }
                 return Ok(bytes.len());
             }
-            let candidate = match self.in_list {
-                true => Candidate { line: at, start: at },
-                false => match self.find(bytes, at, first, sequel) {
+            let candidate = match self.unfinished {
+                Some(_) => Candidate { line: at, start: at },
+                None => match self.find(bytes, at, first, sequel) {
                     Ok(candidate) => candidate,
                     Err(end) => break end,
                 },
@@ -140,17 +155,21 @@ impl Scanner {
             let previous = bytes[done..candidate.line].trim_ascii_end().last().copied().or(self.previous);
             match self.judge(bytes, candidate, previous, sequel) {
                 Verdict::Wait => break candidate.line,
-                Verdict::Text(end) => (at, self.mid_line, self.in_list) = (end, true, false),
-                Verdict::OverLimit => {
+                Verdict::Text(end) => (at, self.mid_line) = (end, true),
+                Verdict::Passes(why) => {
                     self.text(&bytes[done..candidate.line], emit)?;
-                    (done, self.over_limit) = (candidate.line, true);
+                    (done, self.passes) = (candidate.line, Some(why));
                 }
-                Verdict::Tree(tree) => {
+                Verdict::Small(end) => {
+                    self.text(&bytes[done..end], emit)?;
+                    (done, at, first) = (end, end, self.end_document(bytes, end));
+                }
+                Verdict::Tree(Found { document, length, unfinished }) => {
                     self.text(&bytes[done..candidate.line], emit)?;
-                    at = candidate.line + tree.raw.len();
-                    self.in_list = matches!(tree.form, Form::ListBegins | Form::ListContinues);
-                    (done, self.previous) = (at, Some(if self.in_list { b',' } else { b'}' }));
-                    emit(Part::Tree(tree))?;
+                    let (end, starts_mid_line) = (candidate.start + length, self.in_open_line);
+                    let is_resumed = std::mem::replace(&mut self.unfinished, unfinished).is_some();
+                    emit(Part::Tree(Tree::new(&bytes[candidate.line..end], document, starts_mid_line && !is_resumed)))?;
+                    (done, at, first) = (end, end, self.end_document(bytes, end));
                 }
             }
         };
@@ -158,16 +177,33 @@ impl Scanner {
         Ok(end)
     }
 
-    fn text(&mut self, text: &[u8], emit: Emit) -> io::Result<()> {
-        self.previous = text.trim_ascii_end().last().copied().or(self.previous);
-        if text.is_empty() { Ok(()) } else { emit(Part::Text(text)) }
+    /// Notes that a document or a part ends at `end`, and returns where the next thing starts.
+    fn end_document(&mut self, bytes: &[u8], end: usize) -> Option<usize> {
+        (self.previous, self.follows_document) = (Some(b'}'), true);
+        self.in_open_line = !bytes[..end].ends_with(b"\n");
+        next_mark(bytes, end)
     }
 
-    /// The first candidate from `at` on, or else how far the bytes are surely text. The input opens at `first`.
+    fn text(&mut self, text: &[u8], emit: Emit) -> io::Result<()> {
+        if let Some(&last) = text.trim_ascii_end().last() {
+            (self.previous, self.follows_document) = (Some(last), false);
+        }
+        let Some(&last) = text.last() else { return Ok(()) };
+        self.in_open_line = last != b'\n';
+        emit(Part::Text(text))
+    }
+
+    /// The first candidate from `at` on, or else how far the bytes are surely text. At `first`, the input opens
+    /// or a document has just ended.
     fn find(&mut self, bytes: &[u8], mut at: usize, first: Option<usize>, sequel: Sequel) -> Result<Candidate, usize> {
         if self.mid_line {
             at += bytes[at..].find_byte(b'\n').ok_or(bytes.len())? + 1;
             self.mid_line = false;
+        }
+        if let Some(start) = first.filter(|&start| start >= at && matches!(bytes[start], b'"' | b'\''))
+            && let Some(line) = line_start(bytes, at, start)
+        {
+            return Ok(Candidate { line, start });
         }
         for from in (at..bytes.len()).step_by(STRIDE_BYTES) {
             let stride = &bytes[from..bytes.len().min(from + STRIDE_BYTES)];
@@ -186,30 +222,47 @@ impl Scanner {
         Err(bytes.len())
     }
 
-    fn judge<'a>(&self, bytes: &'a [u8], at: Candidate, previous: Option<u8>, sequel: Sequel) -> Verdict<'a> {
-        let lead = bytes[at.line..at.start].trim_ascii_end();
-        let opening = &bytes[at.start..];
+    fn judge(&self, bytes: &[u8], at: Candidate, previous: Option<u8>, sequel: Sequel) -> Verdict {
+        let (lead, opening) = (bytes[at.line..at.start].trim_ascii_end(), &bytes[at.start..]);
+        let is_clipped = opening.len() > MAX_DOCUMENT_BYTES && self.weights != Weights::UNLIMITED;
+        let source = Source {
+            bytes: if is_clipped { &opening[..MAX_DOCUMENT_BYTES] } else { opening },
+            sequel: if is_clipped { Sequel::Coming } else { sequel },
+            lead,
+            weights: self.weights,
+        };
+        if let Some(earlier) = &self.unfinished {
+            if sequel == Sequel::Coming && opening.len() < PART_BYTES {
+                return Verdict::Wait;
+            }
+            return match source.next_part(earlier) {
+                Ok(found) => Verdict::Tree(found),
+                Err(Stop::Short(_)) if is_clipped => Verdict::Passes(PassedThrough::OverLimit),
+                Err(Stop::TooDeep) => Verdict::Passes(PassedThrough::OverLimit),
+                // A stall must not end a document that has been written in part.
+                Err(Stop::Short(_)) if sequel != Sequel::Nothing => Verdict::Wait,
+                Err(_) => Verdict::Passes(PassedThrough::Malformed),
+            };
+        }
         // A line after one that ends so is a part of some larger, broken document.
-        let is_inner = !self.in_list && lead.is_empty() && matches!(previous, Some(b'>' | b',' | b'{' | b'['));
+        let is_inner = lead.is_empty() && matches!(previous, Some(b'>' | b',' | b'{' | b'['));
         if is_inner && !opening.starts_with(b"<?") && next_mark(opening, 1).is_some() {
             return Verdict::Text(at.start);
         }
-        let is_cut = bytes.len() - at.start > MAX_DOCUMENT_BYTES;
-        let source = Source {
-            bytes: &bytes[at.start..bytes.len().min(at.start + MAX_DOCUMENT_BYTES)],
-            sequel: if is_cut { Sequel::Coming } else { sequel },
-        };
-        match source.document(self.in_list, !lead.is_empty()) {
+        match source.document() {
             Ok(found) => {
-                let is_alone = previous.is_none() && lead.is_empty() && found.is_last;
-                if found.length < LEAST_EMBEDDED_BYTES && !is_alone && !self.in_list {
-                    return Verdict::Text(at.start + found.length - 1);
-                }
-                let Found { form, root, trailer, length, .. } = found;
-                Verdict::Tree(Tree { raw: &bytes[at.line..at.start + length], lead, form, root, trailer })
+                let end = at.start + found.length;
+                let is_alone = previous.is_none() && lead.is_empty() && sequel == Sequel::Nothing && end == bytes.len();
+                let root = &found.document.lines[0];
+                // A lone string is a document only if it has lines, as a command's output does.
+                let is_wanted = match root.kind {
+                    Kind::Member(Type::String) => found.document.cell(root, 1).trim_ascii().contains(&b'\n'),
+                    _ => found.length >= MIN_EMBEDDED_BYTES || is_alone || found.unfinished.is_some(),
+                };
+                if is_wanted { Verdict::Tree(found) } else { Verdict::Small(end) }
             }
-            Err(Stop::Short(_)) if is_cut => Verdict::OverLimit,
-            Err(Stop::TooDeep) => Verdict::OverLimit,
+            Err(Stop::Short(_)) if is_clipped => Verdict::Passes(PassedThrough::OverLimit),
+            Err(Stop::TooDeep) => Verdict::Passes(PassedThrough::OverLimit),
             Err(Stop::Short(_)) if sequel == Sequel::Coming => Verdict::Wait,
             Err(Stop::Short(sound) | Stop::Malformed(sound)) => Verdict::Text(at.start + sound),
         }
@@ -219,8 +272,8 @@ impl Scanner {
 /// The candidate whose bracket is at `start`, unless that is plainly text, such as `[110/2]`.
 fn opening(bytes: &[u8], floor: usize, start: usize, is_first: bool) -> Option<Candidate> {
     let may_open = match (bytes[start], bytes[start + 1..].trim_ascii_start().first()) {
-        (_, None) | (b'{', Some(b'"' | b'}')) | (b'[', Some(b'{' | b'[' | b'"')) => true,
-        (b'[', _) => is_first,
+        (_, None) | (b'{', Some(b'"' | b'\'' | b'}')) | (b'[', Some(b'{' | b'[' | b'"' | b'\'' | b'(')) => true,
+        (b'[' | b'{', _) => is_first,
         (b'<', Some(&next)) => next.is_ascii_alphabetic() || matches!(next, b'?' | b'!' | b'_'),
         _ => false,
     };
@@ -253,104 +306,4 @@ fn line_start(bytes: &[u8], floor: usize, at: usize) -> Option<usize> {
     let from = floor.max(at.saturating_sub(MAX_LEAD_BYTES));
     let line = bytes[from..at].rfind_byte(b'\n').map_or(floor, |newline| from + newline + 1);
     (at - line < MAX_LEAD_BYTES).then_some(line)
-}
-
-/// The bytes from a candidate's start.
-struct Source<'a> {
-    bytes: &'a [u8],
-    sequel: Sequel,
-}
-
-struct Found<'a> {
-    form: Form,
-    root: Value<'a>,
-    trailer: &'static [u8],
-    /// With the line end and any blank lines after it.
-    length: usize,
-    is_last: bool,
-}
-
-impl<'a> Source<'a> {
-    fn document(&self, in_list: bool, has_lead: bool) -> Result<Found<'a>, Stop> {
-        let (form, (root, end)) = match self.bytes.first() {
-            _ if in_list => self.list_part(0)?,
-            Some(b'[') if next_mark(self.bytes, 1).is_none_or(|mark| self.bytes[mark] != b']') => self.list_part(1)?,
-            Some(b'<') => (Form::Xml, xml::document(self.bytes)?),
-            Some(b'\n') => (Form::Json, yaml::indented_map(self.bytes, self.sequel != Sequel::Coming)?),
-            _ => (Form::Json, json::value(self.bytes)?),
-        };
-        let mut found = Found { form, root, trailer: b"", length: end, is_last: false };
-        if matches!(form, Form::ListBegins | Form::ListContinues) {
-            // Take the line end too, so that the next part starts a line if it can.
-            let mark = next_mark(self.bytes, end).ok_or(Stop::Short(end))?;
-            found.length = self.bytes[end..mark].rfind_byte(b'\n').map_or(end, |newline| end + newline + 1);
-            return Ok(found);
-        }
-        if form == Form::Xml
-            && let Some(mark) = next_mark(self.bytes, end)
-        {
-            let rest = &self.bytes[mark..];
-            if rest.starts_with(NETCONF_DELIMITER) {
-                (found.trailer, found.length) = (NETCONF_DELIMITER, mark + NETCONF_DELIMITER.len());
-            } else if NETCONF_DELIMITER.starts_with(rest) && self.sequel == Sequel::Coming {
-                return Err(Stop::Short(end));
-            }
-        }
-        found.length = self.line_end(found.length)?;
-        if form == Form::Json && !has_lead {
-            self.add_json_lines(&mut found)?;
-        }
-        found.is_last = self.sequel == Sequel::Nothing && found.length == self.bytes.len();
-        Ok(found)
-    }
-
-    /// Items of a top-level list, from just after its bracket or after a comma.
-    fn list_part(&self, from: usize) -> Result<(Form, (Value<'a>, usize)), Stop> {
-        let part = json::items(&self.bytes[from..], PART_BYTES).map_err(|stop| stop.after(from))?;
-        let form = match (from > 0, part.closed) {
-            (true, true) => Form::Json,
-            (true, false) => Form::ListBegins,
-            (false, false) => Form::ListContinues,
-            (false, true) => Form::ListEnds,
-        };
-        Ok((form, (Value::List(part.items), from + part.length)))
-    }
-
-    /// Takes in the values that follow the first, each on lines of its own.
-    fn add_json_lines(&self, found: &mut Found<'a>) -> Result<(), Stop> {
-        let mut more = Vec::new();
-        while found.length < PART_BYTES
-            && let Some(start) = next_mark(self.bytes, found.length).filter(|&at| matches!(self.bytes[at], b'{' | b'['))
-        {
-            // A value that does not fit in the next part's worth starts a part of its own.
-            let near = self.bytes.get(start..self.bytes.len().min(2 * PART_BYTES)).unwrap_or_default();
-            let may_grow = self.sequel == Sequel::Coming && self.bytes.len() < 2 * PART_BYTES;
-            let (value, length) = match json::value(near) {
-                Ok(next) => next,
-                Err(short @ Stop::Short(_)) if may_grow => return Err(short),
-                Err(_) => break,
-            };
-            found.length = match self.line_end(start + length) {
-                Err(Stop::Malformed(_)) => break,
-                end => end?,
-            };
-            more.push(value);
-        }
-        if !more.is_empty() {
-            more.insert(0, std::mem::replace(&mut found.root, Value::Null));
-            (found.form, found.root) = (Form::JsonLines, Value::List(more));
-        }
-        Ok(())
-    }
-
-    /// The start of the next line with anything on it, if nothing follows `end` on its own line.
-    fn line_end(&self, end: usize) -> Result<usize, Stop> {
-        match next_mark(self.bytes, end) {
-            Some(mark) => {
-                self.bytes[end..mark].rfind_byte(b'\n').map(|newline| end + newline + 1).ok_or(Stop::Malformed(end))
-            }
-            None if self.sequel == Sequel::Coming => Err(Stop::Short(end)),
-            None => Ok(self.bytes.len()),
-        }
-    }
 }

@@ -2,9 +2,6 @@
 
 use std::borrow::Cow;
 
-use serde::ser::{Error, Serialize, Serializer};
-use serde_json::value::RawValue;
-
 use crate::parse::Section;
 
 /// The deepest nesting that is read.
@@ -12,6 +9,8 @@ pub const MAX_DEPTH: usize = 128;
 
 /// The member that holds the text of an XML element with attributes.
 pub const TEXT_KEY: &str = "#text";
+
+pub const COMMENT_KEY: &str = "#comment";
 
 pub type Member<'a> = (Cow<'a, str>, Value<'a>);
 
@@ -42,7 +41,7 @@ impl<'a> Value<'a> {
     pub fn bare(text: Cow<'a, str>) -> Value<'a> {
         match &*text {
             "null" => Value::Null,
-            word if is_literal(word) => Value::Literal(text),
+            word if is_literal(word.as_bytes()) => Value::Literal(text),
             _ => Value::String(text),
         }
     }
@@ -92,36 +91,35 @@ impl<'a> Value<'a> {
 }
 
 /// Whether `text` is a JSON number, `true` or `false`.
-pub fn is_literal(text: &str) -> bool {
-    match text.as_bytes() {
-        b"true" | b"false" | [b'0'..=b'9'] => true,
-        [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => is_number(text),
-        _ => false,
-    }
+#[inline]
+pub fn is_literal(text: &[u8]) -> bool {
+    matches!(text, b"true" | b"false") || is_number(text)
 }
 
-fn is_number(text: &str) -> bool {
-    let digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (decimal, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-    let (whole, fraction) = decimal.split_once('.').unwrap_or((decimal, "0"));
-    digits(whole)
-        && (whole == "0" || !whole.starts_with('0'))
-        && digits(fraction)
-        && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
+/// Whether `text` is one of the numbers that Python writes in JSON, though JSON has no such thing.
+#[inline]
+pub fn is_non_finite(text: &[u8]) -> bool {
+    matches!(text, b"NaN" | b"Infinity" | b"-Infinity")
 }
 
-impl Serialize for Value<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Value::Null => serializer.serialize_unit(),
-            Value::Literal(text) => {
-                serde_json::from_str::<&RawValue>(text).map_err(Error::custom)?.serialize(serializer)
-            }
-            Value::String(text) => serializer.serialize_str(text),
-            Value::List(items) => serializer.collect_seq(items),
-            Value::Object(members) => serializer.collect_map(members.iter().map(|(key, value)| (key, value))),
-            Value::Output(output) => serializer.serialize_str(output.marker),
-        }
+#[inline]
+pub fn is_number(text: &[u8]) -> bool {
+    /// What follows the digits that `text` opens with, if there are any.
+    fn past_digits(text: &[u8]) -> Option<&[u8]> {
+        let count = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (count > 0).then(|| &text[count..])
     }
+    let after_whole = match text.strip_prefix(b"-").unwrap_or(text) {
+        [b'0', rest @ ..] => Some(rest),
+        unsigned => past_digits(unsigned),
+    };
+    let after_fraction = match after_whole {
+        Some([b'.', fraction @ ..]) => past_digits(fraction),
+        rest => rest,
+    };
+    let rest = match after_fraction {
+        Some([b'e' | b'E', b'+' | b'-', exponent @ ..] | [b'e' | b'E', exponent @ ..]) => past_digits(exponent),
+        rest => rest,
+    };
+    rest.is_some_and(<[u8]>::is_empty)
 }

@@ -16,6 +16,7 @@ use self::page::{Open, Page};
 pub use self::people::Screen;
 use self::sheet::Sheet;
 use crate::model::Document;
+use crate::output::tree::is_next_part;
 use crate::text::indent;
 
 /// `documents`, folded, with nothing to follow them.
@@ -77,6 +78,9 @@ impl Encoder {
     /// Ends any open rows or tree, so that `next` can follow as it is.
     pub fn close(&mut self, next: &[u8], out: &mut Vec<u8>) {
         let Open { depths, end_note, .. } = std::mem::take(&mut self.open);
+        if end_note.is_some() && is_next_part(next) {
+            return;
+        }
         if let Some(&outermost) = depths.first() {
             let may_be_deeper = end_note.is_none() && (indent(next) > usize::from(outermost) || next.is_empty());
             out.extend_from_slice(if may_be_deeper { b"\n\n" } else { b"\n" });

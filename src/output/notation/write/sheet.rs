@@ -1,10 +1,9 @@
 //! Documents as one list of lines, each spelt as it will be written: text without its padding, and trees as
 //! `key: value` lines and tables.
 
-use crate::model::{Document, Field, Form, Kind, Line, Role, Syntax, level};
+use crate::model::{Document, Field, Form, Kind, Line, Syntax, level};
 use crate::output::tree;
 use crate::parse::fields::FieldReader;
-use crate::parse::tree::{Value, value_at};
 use crate::text::squeeze;
 
 #[derive(Default)]
@@ -28,7 +27,7 @@ impl Sheet {
             while let Some(line) = document.lines.get(at) {
                 at = match (line.kind, document.syntax) {
                     (Kind::Member(_), Syntax::Tree(form)) => {
-                        sheet.push_tree(form, value_at(document, at));
+                        sheet.push_tree(form, document, at);
                         // What was left out of a tree is said after its lines.
                         for note in document.lines[at..document.end(at)].iter().filter(|line| line.kind == Kind::Note) {
                             sheet.document.push_text(Kind::Note, 0, document.text(note));
@@ -114,21 +113,18 @@ impl Sheet {
         }
     }
 
-    fn push_tree(&mut self, form: Form, mut root: Value) {
-        self.end_tree();
-        if matches!(form, Form::ListContinues | Form::ListEnds) {
-            // The part before may have passed through, and ended within a line.
-            self.document.push_text(Kind::Exact, 0, b"");
+    fn push_tree(&mut self, form: Form, source: &Document, root: usize) {
+        if !source.lines[root].reminder {
+            self.end_tree();
         }
-        let first = self.document.lines.len();
         let mut outputs = Vec::new();
-        tree::write(form, &mut root, &mut self.document, &mut |document, output, depth| {
-            let start = document.lines.len();
+        let opening = tree::write(form, source, root, &mut self.document, &mut |document, source, member, depth| {
+            let (start, floor) = (document.lines.len(), source.lines[member].level + level::STEP);
             let mut inner = Sheet { document: std::mem::take(document), ..Sheet::default() };
-            for line in output.lines.iter().filter(|line| line.kind != Kind::Note) {
-                if let Some(copy) = inner.push_line(output, line) {
-                    (copy.depth, copy.level) =
-                        (line.depth.saturating_add(depth), line.level.saturating_add(level::of_depth(depth)));
+            for line in source.lines[member + 1..source.end(member)].iter().filter(|line| line.kind != Kind::Note) {
+                if let Some(copy) = inner.push_line(source, line) {
+                    copy.depth = line.depth.saturating_add(depth);
+                    copy.level = line.level.saturating_sub(floor).saturating_add(level::of_depth(depth));
                 }
             }
             *document = inner.document;
@@ -138,16 +134,6 @@ impl Sheet {
         for output in outputs {
             self.in_tree[output].fill(false);
         }
-        for at in (first..self.document.lines.len()).filter(|&at| self.in_tree[at]) {
-            let text = |line: &Line| (line.kind == Kind::Text).then(|| self.document.text(line));
-            let line = &self.document.lines[at];
-            let below = self.document.lines.get(at + 1).filter(|next| next.depth > line.depth);
-            let Some(own) = text(line) else { continue };
-            let (shape, is_item) =
-                (tree::shape(own, below.map(|below| text(below).unwrap_or_default())), own.starts_with(b"-"));
-            let line = &mut self.document.lines[at];
-            (line.shape, line.role) = (shape, if is_item { Role::Record } else { Role::Line });
-        }
-        self.end_note = Some(tree::end_note(form));
+        self.end_note = Some(opening.end_note());
     }
 }

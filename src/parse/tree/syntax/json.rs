@@ -1,90 +1,80 @@
-//! JSON, with numbers kept as they are spelt.
+//! JSON, with numbers kept as they are spelt. `NaN` and `Infinity`, which Python writes, are numbers too.
 
-use json_event_parser::{JsonEvent, LowLevelJsonParser};
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
-use super::{Stop, next_mark};
-use crate::parse::tree::value::{MAX_DEPTH, Value};
+use super::nested::{self, After, Flaw, Tokens};
+use super::{End, Members, Open, Stop, next_mark};
+use crate::model::Type;
 
-/// The first value and its length.
-pub fn value(bytes: &[u8]) -> Result<(Value<'_>, usize), Stop> {
-    let mut events = Events { parser: LowLevelJsonParser::new(), bytes, read: 0, sound: 0 };
-    let first = events.next()?;
-    Ok((events.value(first, 0)?, events.read))
+pub fn read(bytes: &[u8], open: &Open, members: &mut Members) -> Result<End, Stop> {
+    nested::read(&mut Json::from(bytes, 0), bytes, open, members)
 }
 
-/// Some of a list's items.
-pub struct Items<'a> {
-    pub items: Vec<Value<'a>>,
-    /// The length up to and including the comma or bracket after the last item.
-    pub length: usize,
-    pub closed: bool,
-}
-
-/// Items from just inside a list, until it closes or they are `enough` bytes long.
-pub fn items(bytes: &[u8], enough: usize) -> Result<Items<'_>, Stop> {
-    let (mut items, mut length) = (Vec::new(), 0);
-    loop {
-        let (item, item_length) = value(&bytes[length..]).map_err(|stop| stop.after(length))?;
-        items.push(item);
-        let end = length + item_length;
-        let mark = next_mark(bytes, end).ok_or(Stop::Short(end))?;
-        length = mark + 1;
-        match bytes[mark] {
-            b']' => return Ok(Items { items, length, closed: true }),
-            b',' if length >= enough => return Ok(Items { items, length, closed: false }),
-            b',' => {}
-            _ => return Err(Stop::Malformed(end)),
-        }
-    }
-}
-
-struct Events<'a> {
-    parser: LowLevelJsonParser,
+struct Json<'a> {
+    parser: Jiter<'a>,
     bytes: &'a [u8],
-    read: usize,
-    /// The end of the last good event.
-    sound: usize,
+    /// Where in `bytes` the parser started.
+    start: usize,
 }
 
-impl<'a> Events<'a> {
-    fn next(&mut self) -> Result<JsonEvent<'a>, Stop> {
-        self.sound = self.read;
-        let result = self.parser.parse_next(&self.bytes[self.read..], false);
-        self.read += result.consumed_bytes;
-        match result.event {
-            Some(Ok(event)) => Ok(event),
-            // The parser would wait for the closing quote of a string that has run past its line.
-            None if !self.bytes[self.read..].contains(&b'\n') => Err(Stop::Short(self.sound)),
-            _ => Err(Stop::Malformed(self.sound)),
-        }
+impl<'a> Json<'a> {
+    fn from(bytes: &'a [u8], start: usize) -> Json<'a> {
+        Json { parser: Jiter::new(&bytes[start..]).with_allow_inf_nan(), bytes, start }
     }
 
-    fn value(&mut self, first: JsonEvent<'a>, depth: usize) -> Result<Value<'a>, Stop> {
-        Ok(match first {
-            JsonEvent::Null => Value::Null,
-            JsonEvent::Boolean(truth) => Value::Literal(if truth { "true" } else { "false" }.into()),
-            JsonEvent::Number(digits) => Value::Literal(digits),
-            JsonEvent::String(text) => Value::String(text),
-            _ if depth == MAX_DEPTH => return Err(Stop::TooDeep),
-            JsonEvent::StartArray => {
-                let mut items = Vec::new();
-                loop {
-                    match self.next()? {
-                        JsonEvent::EndArray => break Value::List(items),
-                        event => items.push(self.value(event, depth + 1)?),
-                    }
-                }
+    /// Reads a key that has no comma or brace before it, for which the parser has no call.
+    fn lone_key(&mut self, key: &mut Vec<u8>) -> Result<(), Flaw> {
+        key.extend_from_slice(self.parser.next_str()?.as_bytes());
+        let colon = next_mark(self.bytes, self.position()).ok_or(Flaw::Short)?;
+        *self = Json::from(self.bytes, colon + 1);
+        if self.bytes[colon] == b':' { Ok(()) } else { Err(Flaw::Malformed) }
+    }
+}
+
+impl Tokens for Json<'_> {
+    #[inline]
+    fn position(&self) -> usize {
+        self.start + self.parser.current_index()
+    }
+
+    #[inline]
+    fn value(&mut self) -> Result<(Type, &[u8]), Flaw> {
+        let parser = &mut self.parser;
+        Ok(match parser.peek()? {
+            Peek::String => (Type::String, parser.known_str()?.as_bytes()),
+            Peek::Object => (Type::Object, b""),
+            Peek::Array => (Type::List, b""),
+            Peek::Null => parser.known_null().map(|()| (Type::Null, &b"null"[..]))?,
+            truth @ (Peek::True | Peek::False) => {
+                (Type::Literal, if parser.known_bool(truth)? { &b"true"[..] } else { b"false" })
             }
-            JsonEvent::StartObject => {
-                let mut members = Vec::new();
-                while let JsonEvent::ObjectKey(key) = self.next()? {
-                    let event = self.next()?;
-                    members.push((key, self.value(event, depth + 1)?));
-                }
-                members.shrink_to_fit();
-                Value::Object(members)
-            }
-            _ => return Err(Stop::Malformed(self.sound)),
+            number => (Type::Literal, parser.known_number_bytes(number)?),
         })
+    }
+
+    #[inline]
+    fn entry(&mut self, container: Type, after: After, key: &mut Vec<u8>) -> Result<bool, Flaw> {
+        let found = match (container, after) {
+            (Type::List, After::Opening) => return Ok(self.parser.known_array()?.is_some()),
+            (Type::List, After::Entry) => return Ok(self.parser.array_step()?.is_some()),
+            (Type::List, After::Cut) => return Ok(true),
+            (_, After::Cut) => return self.lone_key(key).map(|()| true),
+            (_, After::Opening) => self.parser.known_object()?,
+            (_, After::Entry) => self.parser.next_key()?,
+        };
+        key.extend_from_slice(found.unwrap_or_default().as_bytes());
+        Ok(found.is_some())
+    }
+}
+
+impl From<JiterError> for Flaw {
+    fn from(error: JiterError) -> Flaw {
+        use JsonErrorType::{EofWhileParsingList, EofWhileParsingObject, EofWhileParsingString, EofWhileParsingValue};
+        match error.error_type {
+            JiterErrorType::JsonError(
+                EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue,
+            ) => Flaw::Short,
+            _ => Flaw::Malformed,
+        }
     }
 }
