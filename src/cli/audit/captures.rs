@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::cli::filter::open;
 
 /// The largest capture, or line of JSON. Checking a round trip takes several times this in memory.
-const MOST_CAPTURE_BYTES: u64 = 64 * 1024 * 1024;
+const MAX_CAPTURE_BYTES: u64 = 64 * 1024 * 1024;
 
 pub struct Capture {
     /// Its id, or where it was found.
@@ -49,13 +49,13 @@ pub fn each(path: &Path, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<
 fn each_in_file(path: &Path, mut input: impl BufRead, take: &mut dyn FnMut(Capture) -> Result<()>) -> Result<()> {
     if path != Path::new("-") && !has_extension(path, &["jsonl", "ndjson"]) {
         let mut raw = Vec::new();
-        check_size(input.take(MOST_CAPTURE_BYTES + 1).read_to_end(&mut raw)?)?;
+        check_size(input.take(MAX_CAPTURE_BYTES + 1).read_to_end(&mut raw)?)?;
         let (platform, command) = hints(&std::path::absolute(path)?);
         return take(Capture { name: path.display().to_string(), command, platform, raw });
     }
     for number in 1.. {
         let mut line = Vec::new();
-        if check_size(input.by_ref().take(MOST_CAPTURE_BYTES + 1).read_until(b'\n', &mut line)?)? == 0 {
+        if check_size(input.by_ref().take(MAX_CAPTURE_BYTES + 1).read_until(b'\n', &mut line)?)? == 0 {
             break;
         }
         let json = line.trim_start_with(|c| c == '\u{feff}').trim_ascii();
@@ -71,7 +71,7 @@ fn each_in_file(path: &Path, mut input: impl BufRead, take: &mut dyn FnMut(Captu
 }
 
 fn check_size(bytes: usize) -> Result<usize> {
-    ensure!(bytes as u64 <= MOST_CAPTURE_BYTES, "a capture is over the limit of {} MiB", MOST_CAPTURE_BYTES >> 20);
+    ensure!(bytes as u64 <= MAX_CAPTURE_BYTES, "a capture is over the limit of {} MiB", MAX_CAPTURE_BYTES >> 20);
     Ok(bytes)
 }
 
