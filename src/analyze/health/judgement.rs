@@ -6,11 +6,12 @@ use foldhash::HashMap;
 
 use super::value::{FAULT, NOTICE, is_nothing};
 use super::{Column, Judge, Meaning, Reading, Severity, fellows, figures, limits, marks};
-use crate::analyze::terms::is;
+use crate::analyze::terms::{is, terms};
 use crate::input::is_device_error;
 use crate::model::{Document, Kind, Role, Syntax, Type, ValueKind};
 use crate::parse::names::{Named, Names, Place};
 use crate::spec::Spec;
+use crate::spec::common::health as words;
 use crate::text::{Span, has_digit, hash, mix, scan};
 
 /// A line of fewer words is a heading or a phrase, and no list of labels.
@@ -52,7 +53,8 @@ impl Judged<'_> {
     pub fn is_state(&self) -> bool {
         self.column.meaning == Meaning::State
             || self.label.is_empty() && self.kind == ValueKind::State
-            || self.reading == Reading::Good && (self.label.is_empty() || !matches!(self.place, Place::Text { .. }))
+            || self.reading == Reading::Good
+ && (!matches!(self.place, Place::Text { .. }) || terms(self.label).all(|term| words::OWN_STATE_WORDS.contains(term)))
     }
 }
 

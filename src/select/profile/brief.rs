@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::omitted::Cut;
-use crate::analyze::health::{Judged, Meaning, Reading, is_zero, number};
+use crate::analyze::health::{Judged, Meaning, Reading, is_zero};
 use crate::analyze::terms::{has_term, is_pair, with_previous};
 use crate::model::ValueKind;
 use crate::spec::common::brief as words;
@@ -42,18 +42,18 @@ impl<'d> Topics<'d> {
         }
         let (topic, value) = (self.of(field.label), field.value);
         let is_free_text = field.kind == ValueKind::FreeText || field.column.meaning == Meaning::FreeText;
-        let is_figure = number(value).is_some() && !is_identifier(field);
+        let is_figure = has_digit(value) && !is_identifier(field);
         match topic {
             _ if is_default(field) => Some(Cut::Default),
             _ if is_free_text => None,
             Topic::History => None,
             Topic::Essential | Topic::Identifier if field.reading != Reading::Clean => None,
-            _ if is_zero(value) && is_figure => Some(Cut::Zero),
+            _ if (is_zero(value) || value.ends_with(b" 0") && !has_digit(&value[..value.len() - 1])) && is_figure => Some(Cut::Zero),
             Topic::Total if is_figure && !value.contains(&b'.') => Some(Cut::Total),
             Topic::Timer if is_figure || field.kind == ValueKind::Time => Some(Cut::Timer),
             Topic::Internal => Some(Cut::Internal),
             _ if value.starts_with(b"0x") => Some(Cut::Internal),
-            _ if is_usual(field) => Some(Cut::Usual),
+            _ if is_usual(field) && field.reading != Reading::Good => Some(Cut::Usual),
             _ => None,
         }
     }

@@ -361,6 +361,7 @@ impl<'a, 'd> Choice<'a, 'd> {
         let (document, judgement, line) = (self.document, self.judgement, &self.document.lines[at]);
         let (fields, is_first_line) = (judgement.fields(at), self.is_first_line(at));
         let cuts = &mut self.cuts[judgement.range(at..at + 1)];
+        spare_sentences(document.text(line), fields, cuts);
         // Bare figures go with the label before them, and are told apart only by their places.
         let is_bare = |field: &Judged| {
             field.label.is_empty() && matches!(field.kind, ValueKind::Number | ValueKind::Figure | ValueKind::Flags)
@@ -468,6 +469,27 @@ impl<'a, 'd> Choice<'a, 'd> {
             let brief = self.specs[at].and_then(|spec| spec.brief.as_ref());
             if let Some(brief) = brief.filter(|_| self.cuts(at).contains(&Some(Cut::Listed))) {
                 omitted.add_listed(&brief.omits);
+            }
+        }
+    }
+}
+
+/// Without its usual words, a sentence would say something else: `permit tcp any host 192.0.2.1 eq 443`. So a
+/// clause with no colon loses them only if it goes whole.
+fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
+    let phrase = |field: &Judged| if let Place::Text { phrase, .. } = field.place { phrase.range() } else { 0..0 };
+    let adjoin = |a: &Judged, b: &Judged| phrase(b).start <= phrase(a).end + 1;
+    let mut start = 0;
+    for clause in fields.chunk_by(adjoin) {
+        let cuts = &mut cuts[start..start + clause.len()];
+        start += clause.len();
+        if !cuts.contains(&None) {
+            continue;
+        }
+        for (cut, field) in cuts.iter_mut().zip(clause) {
+            let is_assigned = !field.label.is_empty() && text[phrase(field)].find_byteset(":=").is_some();
+            if matches!(cut, Some(Cut::Usual | Cut::Default)) && !is_assigned {
+                *cut = None;
             }
         }
     }

@@ -48,7 +48,8 @@ fn keep_flat_headings(choice: &Choice, shows: &mut [bool]) {
             let is_label = text.ends_with(b":") && !text.ends_with(b" :") && choice.cuts(at).len() == 1;
             let is_unwanted =
                 choice.cuts(at).iter().any(|cut| matches!(cut, Some(Cut::Listed | Cut::Legal | Cut::Internal)));
-            (is_title || is_label && text.contains(&b' ')) && !is_unwanted
+            let is_flat = || document.lines.get(at + 1).is_some_and(|next| next.depth == line.depth && document.end(at + 1) == at + 2);
+            (is_title || is_label && (line.after_gap || line.depth == 0) && is_flat()) && !is_unwanted
         };
         let is_under = |above: usize| document.parent(above).is_none_or(|parent| at < document.end(parent));
         if is_heading {
@@ -133,10 +134,13 @@ impl Joiner<'_, '_, '_> {
     /// Adds the node at `at` as parts of a line, if it is small enough and holds no record.
     fn inline(&self, at: usize, nesting: usize, parts: &mut Vec<Vec<u8>>) -> Option<()> {
         let (choice, document) = (self.choice, self.choice.document);
-        let is_leaf = document.end(at) == at + 1;
+        let is_record = match document.end(at) > at + 1 {
+            true => document.lines[at].role == Role::Record,
+            false => choice.is_first_line(at) && choice.cuts(at).len() > 1,
+        };
         if !self.can_join(at)
             || nesting > MAX_NESTING
-            || choice.is_first_line(at) && !(is_leaf && choice.cuts(at).len() == 1)
+            || is_record
         {
             return None;
         }
