@@ -54,7 +54,8 @@ impl Judged<'_> {
         self.column.meaning == Meaning::State
             || self.label.is_empty() && self.kind == ValueKind::State
             || self.reading == Reading::Good
- && (!matches!(self.place, Place::Text { .. }) || terms(self.label).all(|term| words::OWN_STATE_WORDS.contains(term)))
+                && (!matches!(self.place, Place::Text { .. })
+                    || terms(self.label).all(|term| words::OWN_STATE_WORDS.contains(term)))
     }
 }
 

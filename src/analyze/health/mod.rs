@@ -15,7 +15,7 @@ mod value;
 
 use std::ops::Range;
 
-pub use self::figures::{is_zero, number};
+pub use self::figures::is_zero;
 pub use self::judgement::{Judged, Judgement, Verdict};
 pub use self::label::{Column, Meaning};
 pub use self::value::Reading;

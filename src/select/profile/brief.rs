@@ -35,6 +35,16 @@ impl<'d> Topics<'d> {
         *self.0.entry(label).or_insert_with(|| topic(label))
     }
 
+    /// Whether `field` stays however many others its record has.
+    pub fn is_needed(&mut self, field: &Judged<'d>) -> bool {
+        field.severity.is_some()
+            || field.is_state()
+            || field.kind == ValueKind::FreeText
+            || matches!(field.kind, ValueKind::Address | ValueKind::Prefix | ValueKind::Interface)
+            || matches!(self.of(field.label), Topic::History | Topic::Essential)
+            || has_essential_value(field)
+    }
+
     /// Why `field` can go, if it can.
     pub fn cut(&mut self, field: &Judged<'d>) -> Option<Cut> {
         if field.severity.is_some() || field.is_state() {
@@ -48,7 +58,9 @@ impl<'d> Topics<'d> {
             _ if is_free_text => None,
             Topic::History => None,
             Topic::Essential | Topic::Identifier if field.reading != Reading::Clean => None,
-            _ if (is_zero(value) || value.ends_with(b" 0") && !has_digit(&value[..value.len() - 1])) && is_figure => Some(Cut::Zero),
+            _ if (is_zero(value) || value.ends_with(b" 0") && !has_digit(&value[..value.len() - 1])) && is_figure => {
+                Some(Cut::Zero)
+            }
             Topic::Total if is_figure && !value.contains(&b'.') => Some(Cut::Total),
             Topic::Timer if is_figure || field.kind == ValueKind::Time => Some(Cut::Timer),
             Topic::Internal => Some(Cut::Internal),
@@ -95,6 +107,12 @@ pub fn is_identifier(field: &Judged) -> bool {
 }
 
 fn is_usual(field: &Judged) -> bool {
-    let is_measure = || scan::words(field.value).any(|word| words::ESSENTIAL_VALUES.contains(word));
-    field.alike >= MIN_USUAL_FIELDS && field.alike * 3 >= field.fellows * 2 && !is_identifier(field) && !is_measure()
+    field.alike >= MIN_USUAL_FIELDS && field.alike * 3 >= field.fellows * 2 && !is_identifier(field) && !has_essential_value(field)
+}
+
+/// `Full-duplex`, `1000Mb/s`, `permit`.
+fn has_essential_value(field: &Judged) -> bool {
+    let without_figure = |word: &'_ [u8]| word.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut words = scan::words(field.value).chain(scan::words(field.label).take(1));
+    words.any(|word| words::ESSENTIAL_VALUES.contains(&word[without_figure(word)..]))
 }

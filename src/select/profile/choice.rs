@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::brief::{Topic, Topics, is_identifier};
 use super::omitted::{Cut, Omitted};
+use super::rows::is_bare_figure;
 use super::{Output, join, name_line, prose};
 use crate::analyze::events::is_event;
 use crate::analyze::health::{Judged, Judgement, Meaning, Reading, Severity, Verdict};
@@ -23,6 +24,8 @@ use crate::text::{scan, shape};
 /// Fields of fewer bytes, all together, cost less than the marker that would stand for them.
 const MIN_CUT_BYTES: usize = 40;
 
+/// Beside those that it needs, a record keeps so many fields, and the rest of the line that the last is on.
+const MAX_FURTHER_FIELDS: usize = 6;
 /// A record's name is among so many of its first fields.
 const MAX_NAME_FIELDS: usize = 3;
 
@@ -135,6 +138,11 @@ impl<'a, 'd> Choice<'a, 'd> {
         &self.cuts[self.judgement.range(at..at + 1)]
     }
 
+    /// Whether the judgement's field at `index` stays.
+    pub fn stays(&self, index: usize) -> bool {
+        self.cuts[index].is_none()
+    }
+
     fn choose_records(&mut self) {
         let (document, judgement) = (self.document, self.judgement);
         for at in 0..document.lines.len() {
@@ -209,10 +217,35 @@ impl<'a, 'd> Choice<'a, 'd> {
             }
         }
         self.spare_subject(0..document.lines.len());
+        self.cut_to_one_line();
         let bytes = |(field, _): (&Judged, _)| field.label.len() + field.value.len();
         let cut = judgement.all_fields().iter().zip(&self.cuts).filter(|(_, cut)| cut.is_some());
         if cut.map(bytes).sum::<usize>() < MIN_CUT_BYTES && self.fine_records == 0 {
             self.cuts.fill(None);
+        }
+    }
+
+    /// Among its fellows, a record keeps only the first few of the fields that no rule speaks for or against.
+    fn cut_to_one_line(&mut self) {
+        let (document, judgement) = (self.document, self.judgement);
+        // The records that the line is in, each with how many such fields it has kept.
+        let mut records: Vec<(usize, usize)> = Vec::new();
+        for (at, line) in document.lines.iter().enumerate() {
+            records.retain(|&(record, _)| at < document.end(record));
+            if line.role == Role::Record && document.end(at) > at + 1 && judgement.set_size(at) > 1 {
+                records.push((at, 0));
+            }
+            let Some((_, kept)) = records.last_mut() else { continue };
+            if line.kind == Kind::Row || self.extents[at] != Extent::Brief || self.is_first_line(at) || is_event(document, at) {
+                continue;
+            }
+            let is_full = *kept >= MAX_FURTHER_FIELDS;
+            for (index, field) in judgement.range(at..at + 1).zip(judgement.fields(at)) {
+                if self.cuts[index].is_none() && !self.topics.is_needed(field) {
+                    *kept += 1;
+                    self.cuts[index] = is_full.then_some(Cut::Further);
+                }
+            }
         }
     }
 
@@ -363,11 +396,8 @@ impl<'a, 'd> Choice<'a, 'd> {
         let cuts = &mut self.cuts[judgement.range(at..at + 1)];
         spare_sentences(document.text(line), fields, cuts);
         // Bare figures go with the label before them, and are told apart only by their places.
-        let is_bare = |field: &Judged| {
-            field.label.is_empty() && matches!(field.kind, ValueKind::Number | ValueKind::Figure | ValueKind::Flags)
-        };
         let mut start = 0;
-        for group in fields.chunk_by(|_, next| is_bare(next)) {
+        for group in fields.chunk_by(|_, next| is_bare_figure(next)) {
             let cuts = &mut cuts[start..start + group.len()];
             let covers_all = !matches!(cuts[0], None | Some(Cut::Zero | Cut::Default | Cut::Usual));
             let stays = group.iter().any(|field| field.severity.is_some()) || !covers_all && cuts.contains(&None);
@@ -488,7 +518,7 @@ fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
         }
         for (cut, field) in cuts.iter_mut().zip(clause) {
             let is_assigned = !field.label.is_empty() && text[phrase(field)].find_byteset(":=").is_some();
-            if matches!(cut, Some(Cut::Usual | Cut::Default)) && !is_assigned {
+            if matches!(cut, Some(Cut::Usual | Cut::Default | Cut::Further)) && !is_assigned {
                 *cut = None;
             }
         }

@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use super::brief::is_identifier;
 use super::choice::{Choice, Fate};
 use super::omitted::Cut;
+use super::rows::{MIN_ROWS, Rows};
 use crate::analyze::health::Judged;
 use crate::model::{Document, Kind, Role, level};
 use crate::parse::names::Place;
@@ -15,7 +16,7 @@ use crate::text::shape::shape;
 use crate::text::squeeze;
 
 /// A record that needs more goes on in indented lines.
-const MAX_LINE_BYTES: usize = 220;
+pub const MAX_LINE_BYTES: usize = 220;
 /// Lines that are nested deeper are not joined.
 const MAX_NESTING: usize = 16;
 
@@ -29,11 +30,8 @@ pub fn select(choice: &Choice, selection: &mut Selection) {
         }
     }
     keep_flat_headings(choice, &mut shows);
-    let mut joiner = Joiner { choice, shows, selection };
-    let mut at = 0;
-    while at < document.lines.len() {
-        at = joiner.write(at, 0);
-    }
+    let in_cells = vec![false; choice.judgement.all_fields().len()];
+    Joiner { choice, shows, in_cells, selection }.write_all(0..document.lines.len(), 0);
 }
 
 /// With no indentation, a line such as `Neighbor information:` heads those after it, up to the next like it.
@@ -48,7 +46,12 @@ fn keep_flat_headings(choice: &Choice, shows: &mut [bool]) {
             let is_label = text.ends_with(b":") && !text.ends_with(b" :") && choice.cuts(at).len() == 1;
             let is_unwanted =
                 choice.cuts(at).iter().any(|cut| matches!(cut, Some(Cut::Listed | Cut::Legal | Cut::Internal)));
-            let is_flat = || document.lines.get(at + 1).is_some_and(|next| next.depth == line.depth && document.end(at + 1) == at + 2);
+            let is_flat = || {
+                document
+                    .lines
+                    .get(at + 1)
+                    .is_some_and(|next| next.depth == line.depth && document.end(at + 1) == at + 2)
+            };
             (is_title || is_label && (line.after_gap || line.depth == 0) && is_flat()) && !is_unwanted
         };
         let is_under = |above: usize| document.parent(above).is_none_or(|parent| at < document.end(parent));
@@ -64,37 +67,74 @@ struct Joiner<'a, 's, 'd> {
     choice: &'a Choice<'a, 'd>,
     /// For each line, whether it or a line under it stays.
     shows: Vec<bool>,
+    /// For each field, whether a table's cell shows it.
+    in_cells: Vec<bool>,
     selection: &'a mut Selection<'s>,
 }
 
 impl Joiner<'_, '_, '_> {
-    /// Writes the node at `at`, or only its first line if it joins nothing. Returns the next line to write.
-    fn write(&mut self, at: usize, nesting: usize) -> usize {
+    /// Writes the nodes among `lines`, each on its own line or row.
+    fn write_all(&mut self, lines: Range<usize>, nesting: usize) {
+        let nodes: Vec<usize> = self.choice.document.nodes(lines).filter(|&at| self.shows[at]).collect();
+        for run in self.runs(&nodes, nesting) {
+            if !self.write_rows(run, nesting) {
+                run.iter().for_each(|&at| self.write(at, nesting));
+            }
+        }
+    }
+
+    /// Parts `nodes` into runs of like records, which could be rows, and single other nodes.
+    fn runs<'n>(&self, nodes: &'n [usize], nesting: usize) -> Vec<&'n [usize]> {
+        let document = self.choice.document;
+        let kind = |at: usize| {
+            let line = &document.lines[at];
+            let is_block = line.role == Role::Record && document.end(at) > at + 1 && self.can_join(at);
+            (is_block && self.inline_under(at, nesting).is_some()).then_some((line.shape, line.level))
+        };
+        let (kinds, mut rest) = (nodes.iter().map(|&at| kind(at)).collect::<Vec<_>>(), nodes);
+        let take = |run: &[Option<_>]| rest.split_off(..run.len()).unwrap_or_default();
+        kinds.chunk_by(|a, b| a.is_some() && a == b).map(take).collect()
+    }
+
+    /// Returns whether the `records` make a table.
+    fn write_rows(&mut self, records: &[usize], nesting: usize) -> bool {
+        let Some(rows) = (records.len() >= MIN_ROWS).then(|| Rows::of(self.choice, records)).flatten() else {
+            return false;
+        };
+        for index in rows.fields() {
+            self.in_cells[index] = true;
+        }
+        let others = records.iter().map(|&at| {
+            let own = Some(self.own_text(at, false)).filter(|own| !own.is_empty());
+            own.into_iter().chain(self.inline_under(at, nesting).unwrap_or_default()).collect()
+        });
+        let table = rows.document(self.choice, others.collect());
+        self.selection.insert(records[0], table);
+        true
+    }
+
+    fn write(&mut self, at: usize, nesting: usize) {
         let (document, line) = (self.choice.document, &self.choice.document.lines[at]);
-        if !self.shows[at] {
-            return document.end(at);
+        if nesting > MAX_NESTING {
+            return (at..document.end(at)).filter(|&at| self.shows[at]).for_each(|at| self.selection.keep_line(at));
         }
-        if !self.can_join(at) {
-            self.selection.keep_line(at);
-            return at + 1;
-        }
-        let mut text = self.own_text(at, true);
-        if line.role == Role::Scope && self.choice.is_first_line(at)
-            || line.level < level::BODY
-            || nesting > MAX_NESTING
-        {
-            self.selection.keep_as(at, text);
-            return at + 1;
+        let mut text = if self.can_join(at) { self.own_text(at, true) } else { Vec::new() };
+        if text.is_empty() || line.role == Role::Scope && self.choice.is_first_line(at) || line.level < level::BODY {
+            match text.is_empty() {
+                true => self.selection.keep_line(at),
+                false => self.selection.keep_as(at, text),
+            }
+            return self.write_all(at + 1..document.end(at), nesting + 1);
         }
         // The child that the line being filled goes before, unless it is the first line.
         let mut before = None;
-        for child in document.children(at).filter(|&child| self.shows[child]).collect::<Vec<_>>() {
-            let mut parts = Vec::new();
+        let children: Vec<usize> = document.children(at).filter(|&child| self.shows[child]).collect();
+        for run in self.runs(&children, nesting + 1) {
+            let (child, mut parts) = (run[0], Vec::new());
             if self.inline(child, nesting, &mut parts).is_none() {
                 self.end_line(at, before.replace(child), &mut text);
-                let mut next = child;
-                while next < document.end(child) {
-                    next = self.write(next, nesting + 1);
+                if !self.write_rows(run, nesting + 1) {
+                    run.iter().for_each(|&child| self.write(child, nesting + 1));
                 }
                 continue;
             }
@@ -108,7 +148,6 @@ impl Joiner<'_, '_, '_> {
             }
         }
         self.end_line(at, before, &mut text);
-        document.end(at)
     }
 
     /// Writes `text` as the first line of the node at `at`, or else as a further line `before` one of its children.
@@ -138,19 +177,15 @@ impl Joiner<'_, '_, '_> {
             true => document.lines[at].role == Role::Record,
             false => choice.is_first_line(at) && choice.cuts(at).len() > 1,
         };
-        if !self.can_join(at)
-            || nesting > MAX_NESTING
-            || is_record
-        {
+        if !self.can_join(at) || nesting > MAX_NESTING || is_record {
             return None;
         }
-        let mut inner = Vec::new();
-        for child in document.children(at).filter(|&child| self.shows[child]) {
-            self.inline(child, nesting + 1, &mut inner)?;
-        }
+        let mut inner = self.inline_under(at, nesting + 1)?;
         if inner.is_empty() || !self.is_heading(at) {
-            if choice.fates[at] == Fate::Fields || inner.is_empty() {
-                parts.push(self.own_text(at, false));
+            // A line that no field and no line under it needs is shown only as a heading of those after it.
+            let is_flat_heading = choice.fates[at] == Fate::Frame && document.end(at) == at + 1;
+            if choice.fates[at] == Fate::Fields || is_flat_heading {
+                parts.extend(Some(self.own_text(at, is_flat_heading)).filter(|own| !own.is_empty()));
             }
             parts.append(&mut inner);
             return Some(());
@@ -158,6 +193,14 @@ impl Joiner<'_, '_, '_> {
         let heading = self.own_text(at, true);
         let part = [heading.strip_suffix(b":").unwrap_or(&heading), b" (", &bstr::join("; ", inner), b")"].concat();
         (part.len() < MAX_LINE_BYTES).then(|| parts.push(part))
+    }
+
+    fn inline_under(&self, at: usize, nesting: usize) -> Option<Vec<Vec<u8>>> {
+        let mut parts = Vec::new();
+        for child in self.choice.document.children(at).filter(|&child| self.shows[child]) {
+            self.inline(child, nesting, &mut parts)?;
+        }
+        Some(parts)
     }
 
     /// Whether line `at` qualifies those under it. A list of values only happens to have indented lines after it:
@@ -178,10 +221,11 @@ impl Joiner<'_, '_, '_> {
         let choice = self.choice;
         let (text, cuts) = (choice.document.text(&choice.document.lines[at]), choice.cuts(at));
         let units = choice.specs[at].and_then(|spec| spec.brief.as_ref()).map(|brief| &brief.drop_units);
+        let first = choice.judgement.range(at..at + 1).start;
         let (mut runs, mut follows_kept): (Vec<Range<usize>>, bool) = (Vec::new(), false);
         for (index, (field, cut)) in choice.judgement.fields(at).iter().zip(cuts).enumerate() {
             let Place::Text { phrase, .. } = field.place else { continue };
-            let stays = cut.is_none() || index == 0 && is_heading;
+            let stays = cut.is_none() && !self.in_cells[first + index] || index == 0 && is_heading;
             let mut range = phrase.range();
             range.start = if index == 0 { 0 } else { range.start };
             let drops_unit = units.is_some_and(|units| units.name(phrase.of(text)));
@@ -209,7 +253,7 @@ impl Joiner<'_, '_, '_> {
                 squeeze::line(&balanced, &mut out);
             }
         }
-        if out.is_empty() { text.to_vec() } else { out }
+        out
     }
 }
 

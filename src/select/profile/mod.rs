@@ -10,6 +10,7 @@ mod join;
 mod log;
 mod omitted;
 mod prose;
+mod rows;
 
 use std::sync::Arc;
 

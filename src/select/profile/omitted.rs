@@ -16,6 +16,8 @@ pub enum Cut {
     Internal,
     Legal,
     Certificate,
+    /// Its record has enough fields before it.
+    Further,
     /// It is no name, state or finding.
     Detail,
 }
@@ -58,7 +60,7 @@ impl Omitted {
         }
         let mut cuts = self.cuts.clone();
         cuts.sort_unstable();
-        if cuts.contains(&Cut::Detail) || self.fine_records > 0 && !cuts.is_empty() {
+        if cuts.contains(&Cut::Detail) || cuts.contains(&Cut::Further) || self.fine_records > 0 && !cuts.is_empty() {
             cuts = vec![Cut::Detail];
         } else {
             parts.extend_from_slice(&self.listed);
@@ -73,7 +75,7 @@ impl Omitted {
                 Cut::Internal => "internals",
                 Cut::Legal => "legal notices",
                 Cut::Certificate => "certificate bodies",
-                Cut::Detail => "details",
+                Cut::Further | Cut::Detail => "details",
             };
             note(&mut parts, words.to_owned());
         }
