@@ -65,6 +65,7 @@ fn finding(field: &Judged, norm: &Norm) -> Option<Severity> {
         Reading::Qualified => !is_usual,
         Reading::Good | Reading::Clean => false,
         Reading::Silent if field.column.meaning == Meaning::FreeText || field.kind == ValueKind::FreeText => false,
+ Reading::Silent if field.column.counts_errors() => false,
         Reading::Silent => {
             is_among_states(field, norm) || is_exception(field, norm) || is_far_from_the_rest(field, norm)
         }
@@ -102,8 +103,12 @@ fn is_far_from_the_rest(field: &Judged, norm: &Norm) -> bool {
         // Among small numbers, zero is just one more: slot 0, queue 0.
         return norm.count >= MIN_FELLOWS && norm.digits[0] <= most_exceptions(norm) && norm.digits[1] == 0;
     }
-    let near: u32 = norm.digits[(digits + 1).saturating_sub(MIN_EXTRA_DIGITS)..].iter().sum();
-    norm.count >= MIN_FELLOWS_OF_A_COUNT && near <= most_exceptions(norm) / 2 + 1 && norm.digits[0] * 2 < norm.count
+    // Counts of traffic differ widely, so the rest must be close together.
+    let (below, near) = norm.digits.split_at((digits + 1).saturating_sub(MIN_EXTRA_DIGITS));
+    norm.count >= MIN_FELLOWS_OF_A_COUNT
+        && near.iter().sum::<u32>() <= most_exceptions(norm).div_ceil(2)
+        && below.iter().filter(|&&count| count > 0).count() <= 2
+        && norm.digits[0] == 0
 }
 
 fn digits(value: &[u8]) -> Option<usize> {

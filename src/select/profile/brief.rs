@@ -107,7 +107,10 @@ pub fn is_identifier(field: &Judged) -> bool {
 }
 
 fn is_usual(field: &Judged) -> bool {
-    field.alike >= MIN_USUAL_FIELDS && field.alike * 3 >= field.fellows * 2 && !is_identifier(field) && !has_essential_value(field)
+    field.alike >= MIN_USUAL_FIELDS
+        && field.alike * 3 >= field.fellows * 2
+        && !is_identifier(field)
+        && !has_essential_value(field)
 }
 
 /// `Full-duplex`, `1000Mb/s`, `permit`.

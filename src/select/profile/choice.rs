@@ -11,7 +11,7 @@ use super::rows::is_bare_figure;
 use super::{Output, join, name_line, prose};
 use crate::analyze::events::is_event;
 use crate::analyze::health::{Judged, Judgement, Meaning, Reading, Severity, Verdict};
-use crate::analyze::terms::has_term;
+use crate::analyze::terms::{has_term, terms};
 use crate::model::{Document, Kind, Role, Syntax, Type, ValueKind, level};
 use crate::options::Profile;
 use crate::parse::names::{Names, Place};
@@ -236,7 +236,11 @@ impl<'a, 'd> Choice<'a, 'd> {
                 records.push((at, 0));
             }
             let Some((_, kept)) = records.last_mut() else { continue };
-            if line.kind == Kind::Row || self.extents[at] != Extent::Brief || self.is_first_line(at) || is_event(document, at) {
+            if line.kind == Kind::Row
+                || self.extents[at] != Extent::Brief
+                || self.is_first_line(at)
+                || is_event(document, at)
+            {
                 continue;
             }
             let is_full = *kept >= MAX_FURTHER_FIELDS;
@@ -275,7 +279,7 @@ impl<'a, 'd> Choice<'a, 'd> {
                 Some(Cut::Usual) if is_route => None,
                 _ if !is_first_line => *cut,
                 // In `2: eth0: <UP>`, the name is a label.
-                _ if index < MAX_NAME_FIELDS && field.kind == ValueKind::Flags => None,
+                _ if index < MAX_NAME_FIELDS && (field.kind == ValueKind::Flags || field.value.is_empty()) => None,
                 Some(Cut::Detail) if field.label.is_empty() || is_identifier(field) => None,
                 Some(Cut::Zero | Cut::Default | Cut::Usual) if field.label.is_empty() => None,
                 _ if index == 0 => None,
@@ -422,7 +426,7 @@ impl<'a, 'd> Choice<'a, 'd> {
         if is_heading || is_scope {
             return;
         }
-        if needs_first(&fields[0], &fields[kept], cuts[0]) {
+        if needs_first(&fields[0], &fields[kept]) && (cuts[0] != Some(Cut::Listed) || fields[kept].severity.is_some()) {
             cuts[0] = None;
         }
         self.fates[at] = Fate::Fields;
@@ -526,14 +530,12 @@ fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
 }
 
 /// Whether a line's first field says what a later one is of: `RX packets:900 dropped:5`, `7 packets output, 3 errors`.
-fn needs_first(first: &Judged, later: &Judged, cut: Option<Cut>) -> bool {
+fn needs_first(first: &Judged, later: &Judged) -> bool {
     let is_count = matches!(first.place, Place::Text { phrase, value } if phrase.start == value.start);
-    let stands_alone =
-        later.label.first().is_some_and(u8::is_ascii_uppercase) && !has_term(first.label, words::DIRECTIONS);
-    match cut {
-        Some(Cut::Listed | Cut::Detail | Cut::Usual) if later.severity.is_none() => false,
-        _ if has_term(later.label, words::DIRECTIONS) => false,
-        _ if is_count => has_term(first.label, words::DIRECTIONS),
-        _ => !stands_alone,
+    let is_vague = terms(later.label).all(|term| words::VAGUE.contains(term)) && later.kind != ValueKind::Text;
+    let has_direction = |field: &Judged| has_term(field.label, words::DIRECTIONS);
+    match is_count {
+        true => is_vague && has_direction(first),
+        false => is_vague || has_direction(first) && !has_direction(later),
     }
 }

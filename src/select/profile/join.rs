@@ -98,7 +98,9 @@ impl Joiner<'_, '_, '_> {
 
     /// Returns whether the `records` make a table.
     fn write_rows(&mut self, records: &[usize], nesting: usize) -> bool {
-        let Some(rows) = (records.len() >= MIN_ROWS).then(|| Rows::of(self.choice, records)).flatten() else {
+        // The writer folds one-line records by itself.
+        let has_blocks = || records.iter().any(|&at| self.choice.document.children(at).any(|child| self.shows[child]));
+        let Some(rows) = (records.len() >= MIN_ROWS && has_blocks()).then(|| Rows::of(self.choice, records)).flatten() else {
             return false;
         };
         for index in rows.fields() {

@@ -12,7 +12,7 @@ use crate::text::{mix, squeeze};
 /// Fewer records are a line each.
 pub const MIN_ROWS: usize = 3;
 /// A field that fewer than one in so many records keep costs less with its label than as a column of blanks.
-const MAX_ROWS_FOR_EACH_CELL: usize = 3;
+const MAX_ROWS_FOR_EACH_CELL: usize = 5;
 /// A row with more cells is hard to follow.
 const MAX_COLUMNS: usize = 14;
 /// The last column, which holds a record's other fields in the device's own words.
@@ -86,7 +86,8 @@ impl<'d> Rows<'d> {
         let header = table.push_cells(Kind::Header, first.depth, names);
         (header.level, header.role, header.after_gap) = (first.level, Role::Table, first.after_gap);
         for (indexes, parts) in self.cells.iter().zip(others) {
-            let value = |index: &Option<usize>| index.map_or(&b""[..], |index| choice.judgement.all_fields()[index].value);
+            let value =
+                |index: &Option<usize>| index.map_or(&b""[..], |index| choice.judgement.all_fields()[index].value);
             let mut cells: Vec<Vec<u8>> = indexes.iter().map(value).map(cell).collect();
             let mut lines = vec![Vec::new()];
             let mut used: usize = cells.iter().map(|cell| cell.len() + 3).sum();
@@ -126,7 +127,8 @@ fn keyed_fields(choice: &Choice, record: usize) -> Vec<(u64, usize, usize)> {
             let earlier = seen.entry(field.key).or_default();
             *earlier += 1;
             let is_followed = fields.get(place + 1).is_some_and(|next| is_bare_figure(next) && choice.stays(index + 1));
-            let has_name = !field.label.is_empty() || line == record && field.kind != ValueKind::Text || is_named_by_kind(field);
+            let has_name =
+                !field.label.is_empty() || line == record && field.kind != ValueKind::Text || is_named_by_kind(field);
             if line == record && place == 0 {
                 keyed.push((NAME_KEY, line, index));
             } else if has_name && !is_followed && !field.value.is_empty() {
