@@ -47,6 +47,7 @@ pub use input::redact;
 pub use model::{Dropped, PassedThrough, Report};
 pub use options::{Format, Options, Placeholders, Profile, Query};
 pub use output::{expand, expand_from_0_1};
+pub use parse::content::{Content, content};
 pub use pipeline::{Candidate, Compacted, Compactor, candidates, compact, verify};
 pub use spec::{Family, SpecError, Specs, Templates};
 pub use tokens::count_tokens;

@@ -1,5 +1,6 @@
 //! The one parser: bytes to documents of hosts, commands, scopes, records, rows and fields.
 
+pub mod content;
 pub mod fields;
 pub mod names;
 mod reader;

@@ -23,6 +23,8 @@ pub struct Statement {
     /// Each part comes after the one before, on its line or in the block under it.
     pub parts: Vec<Part>,
     pub slot: Slot,
+    /// What must follow the secret, as in `community SECRET ro|rw`. Such a secret may be any word, even a keyword.
+    pub after: Vec<Step>,
 }
 
 pub struct Part {
@@ -55,6 +57,8 @@ pub enum Slot {
     Maybe,
     /// `LAST`: one word that ends the line, is not a number, and has no `:` or `=` before it.
     Last,
+    /// `FIELD`: a value after `:` or `=`, unless it is a number or a name in capitals such as `CUST-ROUTES`.
+    Field,
     /// `MEMBERS`: a list of secrets, or a map whose keys are secret.
     Members,
 }
@@ -92,40 +96,54 @@ impl TryFrom<String> for Statement {
 
 impl Statement {
     pub fn parse(text: &str) -> Result<Statement, &'static str> {
-        let (words, last) = text.trim().rsplit_once(' ').unwrap_or_default();
-        let slot = match last {
-            "SECRET" => Slot::Secret,
-            "PHRASE" => Slot::Phrase,
-            "MAYBE" => Slot::Maybe,
-            "LAST" => Slot::Last,
-            "MEMBERS" => Slot::Members,
-            _ => return Err("must be some words and then SECRET, PHRASE, MAYBE, LAST or MEMBERS"),
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let mut slots = words.iter().enumerate().filter_map(|(at, word)| Some((at, Slot::named(word)?)));
+        let (Some((at, slot)), None) = (slots.next(), slots.next()) else {
+            return Err("must have one of SECRET, PHRASE, MAYBE, LAST, FIELD and MEMBERS");
         };
-        let parts = words.split(" > ").map(Part::parse).collect::<Result<_, _>>()?;
-        Ok(Statement { parts, slot })
+        let parts = words[..at].split(|word| *word == ">").map(Part::parse).collect::<Result<_, _>>()?;
+        Ok(Statement { parts, slot, after: steps(&words[at + 1..])? })
+    }
+}
+
+impl Slot {
+    fn named(word: &str) -> Option<Slot> {
+        match word {
+            "SECRET" => Some(Slot::Secret),
+            "PHRASE" => Some(Slot::Phrase),
+            "MAYBE" => Some(Slot::Maybe),
+            "LAST" => Some(Slot::Last),
+            "FIELD" => Some(Slot::Field),
+            "MEMBERS" => Some(Slot::Members),
+            _ => None,
+        }
     }
 }
 
 impl Part {
-    fn parse(text: &str) -> Result<Part, &'static str> {
-        let unanchored = text.trim_start().strip_prefix('^');
-        let mut steps = Vec::new();
-        for word in unanchored.unwrap_or(text).split_whitespace() {
-            let step = match word {
-                "*" => Step::AnyWord,
-                "#" => Step::Number,
-                "..." => Step::AnyWords,
-                _ => Step::Word(word.split('|').map(Glob::new).collect()),
-            };
-            if matches!(&step, Step::Word(globs) if globs.iter().any(|glob| glob.letters.is_empty())) {
-                return Err("has a word with no letter or digit");
-            }
-            steps.push(step);
-        }
-        match (steps.first(), steps.last()) {
-            (_, Some(Step::AnyWords)) => Err("must have a word after each `...`"),
-            (Some(Step::Word(_)), _) => Ok(Part { is_anchored: unanchored.is_some(), steps }),
+    fn parse(words: &[&str]) -> Result<Part, &'static str> {
+        let unanchored = words.strip_prefix(&["^"]);
+        let steps = steps(unanchored.unwrap_or(words))?;
+        match steps.first() {
+            Some(Step::Word(_)) => Ok(Part { is_anchored: unanchored.is_some(), steps }),
             _ => Err("must have a word at its start and after each `>`"),
         }
     }
+}
+
+fn steps(words: &[&str]) -> Result<Vec<Step>, &'static str> {
+    let mut steps = Vec::new();
+    for &word in words {
+        let step = match word {
+            "*" => Step::AnyWord,
+            "#" => Step::Number,
+            "..." => Step::AnyWords,
+            _ => Step::Word(word.split('|').map(Glob::new).collect()),
+        };
+        if matches!(&step, Step::Word(globs) if globs.iter().any(|glob| glob.letters.is_empty())) {
+            return Err("has a word with no letter or digit");
+        }
+        steps.push(step);
+    }
+    if matches!(steps.last(), Some(Step::AnyWords)) { Err("must have a word after each `...`") } else { Ok(steps) }
 }

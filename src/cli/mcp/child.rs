@@ -13,7 +13,7 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 
 use super::json::Json;
-use super::line::{COMPACT_BYTES, Line};
+use super::line::{Line, MAX_MESSAGE_BYTES};
 use super::relay::Relay;
 use super::{Ending, Forward, STOP_WAIT, Server, log, wait_until};
 
@@ -76,7 +76,7 @@ impl Drop for Child {
 
 fn deliver_all(output: Output, relay: &Relay) -> io::Result<()> {
     let mut output = BufReader::with_capacity(PIPE_BYTES, output);
-    while let Some(line) = Line::read(&mut output, COMPACT_BYTES)? {
+    while let Some(line) = Line::read(&mut output, MAX_MESSAGE_BYTES)? {
         let is_cut_off = matches!(&line, Line::Whole(line) if !line.ends_with(b"\n") && Json::parse(line).is_none());
         if !is_cut_off {
             relay.deliver(line)?;

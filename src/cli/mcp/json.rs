@@ -1,5 +1,6 @@
 //! Reads and edits JSON in place, so that whatever is not edited stays byte for byte.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -21,6 +22,23 @@ impl<'a> Json<'a> {
 
     pub fn decode<T: Deserialize<'a>>(self) -> Option<T> {
         serde_json::from_str(self.0).ok()
+    }
+
+    /// Its text if it is a string, with U+FFFD for half a surrogate pair, which Python and JavaScript can send.
+    pub fn lossy_string(self) -> Option<String> {
+        struct Bytes;
+        impl Visitor<'_> for Bytes {
+            type Value = String;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+                Ok(String::from_utf8_lossy(bytes).into_owned())
+            }
+        }
+        serde_json::Deserializer::from_str(self.0).deserialize_bytes(Bytes).ok()
     }
 
     /// Its members, or none if it is not an object.
@@ -67,6 +85,10 @@ impl<'a> Object<'a> {
         self.decode(key).unwrap_or_default()
     }
 
+    pub fn members(&self) -> impl Iterator<Item = (Json<'a>, Json<'a>)> + use<'a> {
+        self.0.clone().into_iter()
+    }
+
     /// The value of an object that has exactly one member.
     pub fn only_value(&self) -> Option<Json<'a>> {
         (self.0.len() == 1).then(|| self.0[0].1)
@@ -110,15 +132,35 @@ pub fn quote(text: &str) -> String {
 pub struct Edits<'a> {
     source: &'a [u8],
     changes: Vec<(Range<usize>, String)>,
+    /// Where each value starts that has been replaced, removed or kept.
+    settled: HashSet<usize>,
 }
 
 impl<'a> Edits<'a> {
     pub fn new(source: &'a [u8]) -> Edits<'a> {
-        Edits { source, changes: Vec::new() }
+        Edits { source, changes: Vec::new(), settled: HashSet::new() }
     }
 
     pub fn replace(&mut self, value: Json, with: String) {
+        self.keep(value);
         self.changes.push((self.span(value), with));
+    }
+
+    /// Notes that `value` needs no further change.
+    pub fn keep(&mut self, value: Json) {
+        self.settled.insert(self.span(value).start);
+    }
+
+    pub fn is_settled(&self, value: Json) -> bool {
+        self.settled.contains(&self.span(value).start)
+    }
+
+    /// Replaces both the name and the value of the last member called `key`.
+    pub fn replace_member(&mut self, object: &Object, key: &str, with: String) {
+        if let Some(&(name, value)) = object.0.iter().rfind(|(name, _)| is_key(*name, key)) {
+            self.keep(value);
+            self.changes.push((self.span(name).start..self.span(value).end, with));
+        }
     }
 
     pub fn append_item(&mut self, array: Json, item: &str) {
@@ -129,6 +171,7 @@ impl<'a> Edits<'a> {
 
     pub fn remove_member(&mut self, object: &Object, key: &str) {
         let spans: Vec<_> = object.0.iter().map(|&(name, value)| self.span(name).start..self.span(value).end).collect();
+        object.members().filter(|(name, _)| is_key(*name, key)).for_each(|(_, value)| self.keep(value));
         self.remove(&spans, |index| is_key(object.0[index].0, key));
     }
 

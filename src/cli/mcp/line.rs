@@ -1,6 +1,6 @@
 //! One message a line, in bounded memory.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -9,11 +9,8 @@ use serde_json::value::RawValue;
 use super::json::Json;
 use super::message::Id;
 
-/// The longest message that is compacted. A longer one is relayed as it is.
-pub const COMPACT_BYTES: usize = 64 << 20;
-
-/// The longest message of the two kinds that must be held whole: a client's, and an HTTP event.
-pub const HELD_BYTES: usize = 1 << 30;
+/// The longest message, from either side. Each is held whole.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
 
 pub enum Line<'a> {
     /// With its line end, unless the input ended first.
@@ -35,29 +32,28 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Copies a long line to `output`, without its line end, and finds the request that it answers.
-pub fn copy_long(input: impl BufRead, output: impl Write) -> io::Result<Option<Id>> {
+/// Reads past a long line, and finds the request that it answers.
+pub fn skip_long(input: impl BufRead) -> io::Result<Option<Id>> {
     #[derive(Deserialize)]
     struct Envelope {
         id: Box<RawValue>,
         method: Option<IgnoredAny>,
     }
 
-    let mut line = Tee { input, output, ended: false };
+    let mut line = RestOfLine { input, ended: false };
     let envelope = serde_json::from_reader::<_, Envelope>(BufReader::new(&mut line));
     io::copy(&mut line, &mut io::sink())?;
     let response = envelope.ok().filter(|envelope| envelope.method.is_none());
     Ok(response.and_then(|response| Json::parse(response.id.get().as_bytes()).map(Id::new)))
 }
 
-/// Reads up to the end of a line, and writes all that it reads.
-struct Tee<R, W> {
+/// Reads up to the end of a line.
+struct RestOfLine<R> {
     input: R,
-    output: W,
     ended: bool,
 }
 
-impl<R: BufRead, W: Write> Read for Tee<R, W> {
+impl<R: BufRead> Read for RestOfLine<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.ended {
             return Ok(0);
@@ -69,7 +65,6 @@ impl<R: BufRead, W: Write> Read for Tee<R, W> {
         buffer[..count].copy_from_slice(&available[..count]);
         self.ended = line_end.is_some();
         self.input.consume(count + usize::from(self.ended));
-        self.output.write_all(&buffer[..count])?;
         Ok(count)
     }
 }
@@ -79,15 +74,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_line_is_copied_exactly_and_the_next_is_untouched() {
+    fn a_long_line_is_skipped_and_the_next_is_untouched() {
         let response = r#"{"result":{"id":1,"method":"x"},"id":"a"}"#;
         for (line, answers) in [(response, true), (r#"{"id":"a","method":"ping"}"#, false), ("not JSON at all", false)]
         {
             let mut input = Cursor::new(format!("{line}\nnext\n"));
             let Some(Line::Long(long)) = Line::read(&mut input, 8).unwrap() else { panic!("it was held") };
-            let mut copy = Vec::new();
-            let id = copy_long(long, &mut copy).unwrap();
-            assert_eq!(copy, line.as_bytes());
+            let id = skip_long(long).unwrap();
             assert!(id == Json::parse(br#""a""#).map(Id::new).filter(|_| answers));
             assert!(matches!(Line::read(&mut input, 8), Ok(Some(Line::Whole(next))) if next == b"next\n"));
         }

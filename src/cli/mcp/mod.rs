@@ -1,10 +1,11 @@
-//! `nterse mcp URL | -- COMMAND...`: a proxy that compacts an MCP server's tool results.
+//! `nterse mcp URL | -- COMMAND...`: a proxy that compacts an MCP server's tool results, and redacts its secrets.
 //!
 //! The client speaks JSON-RPC on our standard input and output. [`relay`] keeps track of its
 //! calls, [`tools`] edits their results, and the server is reached through [`child`] or [`http`].
 //! Messages stay raw text throughout, so whatever the proxy does not know gets through unchanged.
 
 mod child;
+mod choice;
 mod fetch;
 mod http;
 mod json;
@@ -12,6 +13,7 @@ mod line;
 mod message;
 mod mirror;
 mod relay;
+mod secrets;
 mod shrink;
 mod tools;
 
@@ -29,7 +31,7 @@ use anyhow::{Result, bail};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use self::line::{HELD_BYTES, Line};
+use self::line::{Line, MAX_MESSAGE_BYTES};
 use self::relay::Relay;
 use self::tools::Tools;
 use super::options::CompactFlags;
@@ -63,6 +65,8 @@ pub struct Mcp {
     compact: CompactFlags,
     #[command(flatten)]
     save: SaveFlags,
+    #[command(flatten)]
+    choices: choice::ToolFlags,
     /// Leave structuredContent and outputSchema as they are, even where they repeat the text
     #[arg(long)]
     keep_structured: bool,
@@ -105,8 +109,15 @@ impl Mcp {
         let save = self.save.wanted().then(|| self.save.clone());
         // A mistake in the store's address should stop us now, not spoil every call.
         save.as_ref().map(|save| save.store.open()).transpose()?;
-        let options = self.compact.options()?;
-        let tools = Tools { options, save, keep_structured: self.keep_structured, quiet: self.quiet };
+        let mut options = self.compact.options()?;
+        options.redact.get_or_insert(true);
+        let tools = Tools {
+            options,
+            save,
+            choices: self.choices.clone(),
+            keep_structured: self.keep_structured,
+            quiet: self.quiet,
+        };
         let relay = Arc::new(Relay::new(tools, sender.clone()));
 
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
@@ -140,10 +151,10 @@ impl Mcp {
 fn forward_all(relay: &Relay, mut forward: Forward) -> Result<()> {
     let mut client = io::stdin().lock();
     let outcome = loop {
-        match Line::read(&mut client, HELD_BYTES) {
+        match Line::read(&mut client, MAX_MESSAGE_BYTES) {
             Ok(Some(Line::Whole(line))) if relay.admit(&line) => forward(line),
             Ok(Some(Line::Whole(_))) => {}
-            Ok(Some(Line::Long(_))) => break Err(anyhow::anyhow!("a message is over {HELD_BYTES} bytes")),
+            Ok(Some(Line::Long(_))) => break Err(anyhow::anyhow!("a message is over {MAX_MESSAGE_BYTES} bytes")),
             Ok(None) => break Ok(()),
             Err(error) => break Err(error.into()),
         }

@@ -6,13 +6,13 @@ use std::sync::Mutex;
 use std::sync::mpsc::Sender;
 
 use super::json::Edits;
-use super::line::{self, COMPACT_BYTES, Line};
+use super::line::{self, Line, MAX_MESSAGE_BYTES};
 use super::message::{self, Id, Message};
 use super::tools::{ToolCall, Tools};
-use super::{Ending, lock, log};
+use super::{Ending, lock, log, secrets};
 
 /// The most requests that may await an answer at once. Another gets an error.
-const PENDING_CALLS: usize = 16_384;
+const MAX_PENDING_CALLS: usize = 16_384;
 
 #[derive(Clone)]
 enum Call {
@@ -49,45 +49,63 @@ impl Relay {
             return false;
         }
         let requests = || messages.iter().filter_map(|message| Some((message.asks()?, message)));
+        if messages.iter().any(|message| self.tools.refuses(message)) {
+            for (id, _) in requests() {
+                let refusal = id.response("error", message::error(secrets::REFUSAL));
+                self.write(&mut io::stdout().lock(), refusal.as_bytes(), []);
+            }
+            return false;
+        }
         let mut pending = lock(&self.pending);
         for id in messages.iter().filter_map(Message::cancels) {
             pending.remove(&id);
         }
-        pending.extend(requests().map(|(id, request)| (id.clone(), Call::new(request))));
-        let overloaded = pending.len() > PENDING_CALLS;
+        pending.extend(requests().map(|(id, request)| (id.clone(), Call::new(request, &self.tools))));
+        let overloaded = pending.len() > MAX_PENDING_CALLS;
         drop(pending);
 
         if overloaded {
-            let error = message::error(&format!("{PENDING_CALLS} calls are already waiting for the server"));
+            let error = message::error(&format!("{MAX_PENDING_CALLS} calls are already waiting for the server"));
             requests().for_each(|(id, _)| self.refuse(id, &error));
         }
         !overloaded
     }
 
-    /// Writes a line from the server, with its tool results compacted. Returns the calls that it answers.
+    /// Writes a line from the server, compacted and redacted. Returns the calls that it answers.
     pub fn deliver(&self, line: Line) -> io::Result<Vec<Id>> {
         let line = match line {
             Line::Whole(line) => line,
             Line::Long(input) => {
-                let mut client = io::stdout().lock();
-                let answered = line::copy_long(input, &mut client);
-                self.write(&mut client, b"", answered.iter().flatten());
-                return answered.map(Vec::from_iter);
+                let cause = format!("the server sent a message of over {MAX_MESSAGE_BYTES} bytes, which was dropped");
+                log(&cause);
+                let answered = line::skip_long(input)?;
+                answered.iter().for_each(|id| self.refuse(id, &message::error(&cause)));
+                return Ok(Vec::from_iter(answered));
             }
         };
         let (mut edits, mut answered) = (Edits::new(&line), Vec::new());
-        for message in Message::parse_all(&line) {
-            let Some(id) = message.answers() else { continue };
-            answered.push(id.clone());
-            let call = lock(&self.pending).get(id).cloned().filter(|_| line.len() <= COMPACT_BYTES);
+        let (messages, options) = (Message::parse_all(&line), &self.tools.options);
+        for message in &messages {
+            let call = message.answers().and_then(|id| lock(&self.pending).get(id).cloned());
+            answered.extend(message.answers().cloned());
             let result = || message.members.object("result");
             match call {
                 Some(Call::Tool(call)) => self.tools.edit_result(&call, &result(), &mut edits),
                 Some(Call::ListTools { first_page }) => self.tools.edit_list(&result(), first_page, &mut edits),
                 _ => {}
             }
+            if options.redacts() {
+                secrets::redact_message(&message.members, options, &mut edits);
+            }
         }
-        self.write(&mut io::stdout().lock(), edits.apply().as_ref().unwrap_or(&line), &answered);
+        // Servers print banners and debugging text too, and clients log them.
+        let is_text = options.redacts() && messages.iter().any(|message| message.members.members().next().is_none());
+        let mut edited = edits.apply();
+        if is_text {
+            let text = String::from_utf8_lossy(edited.as_ref().unwrap_or(&line));
+            edited = Some(nterse::redact::text(&text, options)).filter(|new| *new != text).map(Vec::from).or(edited);
+        }
+        self.write(&mut io::stdout().lock(), edited.as_ref().unwrap_or(&line), &answered);
         Ok(answered)
     }
 
@@ -95,7 +113,13 @@ impl Relay {
     pub fn refuse(&self, id: &Id, error: &str) {
         let mut client = io::stdout().lock();
         if self.awaits(id) {
-            self.write(&mut client, id.response("error", error).as_bytes(), [id]);
+            // It may quote the server.
+            let (response, options) = (id.response("error", error), &self.tools.options);
+            let mut edits = Edits::new(response.as_bytes());
+            if options.redacts() {
+                secrets::redact_message(&Message::parse(response.as_bytes()).members, options, &mut edits);
+            }
+            self.write(&mut client, edits.apply().as_deref().unwrap_or(response.as_bytes()), [id]);
         }
     }
 
@@ -136,9 +160,9 @@ impl Relay {
 }
 
 impl Call {
-    fn new(request: &Message) -> Call {
+    fn new(request: &Message, tools: &Tools) -> Call {
         match request.method.as_deref() {
-            Some("tools/call") => Call::Tool(ToolCall::new(&request.params)),
+            Some("tools/call") => Call::Tool(tools.call(&request.params)),
             Some("tools/list") => Call::ListTools { first_page: request.params.get("cursor").is_none() },
             Some("subscriptions/listen") => Call::Subscription,
             _ => Call::Other,

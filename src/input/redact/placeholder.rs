@@ -8,8 +8,8 @@ use crate::options::Placeholders;
 
 const WORD: &str = "secret ";
 /// A placeholder's brackets as they are, in XML, and in the JSON that Go and .NET write.
-const BRACKETS: [(&str, &str); 5] =
-    [("<", ">"), ("&lt;", "&gt;"), ("&lt;", ">"), ("\\u003c", "\\u003e"), ("%3C", "%3E")];
+const BRACKETS: [(&str, &str); 6] =
+    [("<", ">"), ("&lt;", "&gt;"), ("&lt;", ">"), ("&amp;lt;", "&amp;gt;"), ("\\u003c", "\\u003e"), ("%3C", "%3E")];
 /// Two spaces part the cells of a table.
 const MIN_GAP: usize = 2;
 

@@ -106,6 +106,13 @@ impl Rules {
         self.labels.get(*letters.last()?).iter().find(|(glob, _)| ends(glob)).map(|&(_, label)| label)
     }
 
+    /// Whether all of `word` is a label.
+    pub fn is_label(&self, word: &[u8]) -> bool {
+        let letters = || word.iter().filter(|byte| !b"-_".contains(byte)).map(u8::to_ascii_lowercase);
+        let labels = word.last().map_or(&[][..], |&last| self.labels.get(last));
+        labels.iter().any(|(glob, label)| matches!(label, Label::Of(_)) && letters().eq(glob.letters.iter().copied()))
+    }
+
     /// The statements that might start with the word that has these `letters`.
     pub fn statements_at(&self, letters: &[u8]) -> impl Iterator<Item = usize> {
         let firsts = letters.first().map_or(&[][..], |&first| self.by_first.get(first));

@@ -22,6 +22,9 @@ const MAX_TOKENS: usize = 256 * 1024;
 /// How deep strings may lie within strings. One that is deeper, and has a clue, is withheld.
 const MAX_NESTING: usize = 8;
 
+/// A secret of this length, at the end of a line of this length, may go on in the next line.
+const MIN_WRAPPED_BYTES: usize = 12;
+const MIN_TERMINAL_COLUMNS: usize = 72;
 /// How far ahead a line end is looked for, so that the pieces of one long line take linear time.
 const MAX_SKIPPED_BYTES: usize = 2048;
 
@@ -138,7 +141,9 @@ impl Scanner {
         self.find_by_words(&mut finds);
 
         let Finds { mut edits, sequel, .. } = finds;
-        self.sequel = sequel;
+        let ends_line = |edit: &Edit| edit.range.end == text.len() && edit.range.len() >= MIN_WRAPPED_BYTES;
+        let may_wrap = text.len() >= MIN_TERMINAL_COLUMNS && !self.private_key.is_open() && edits.iter().any(ends_line);
+        self.sequel = sequel.or(may_wrap.then_some(Sequel::Wrapped));
         if self.is_xml == Some(true)
             || line.tokens.iter().any(|token| line.text_of(token).starts_with(b"</")) && is_markup(text)
         {

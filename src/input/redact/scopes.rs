@@ -5,11 +5,14 @@ use bstr::ByteSlice;
 use super::rules::Label;
 use super::tokens::{self, Kind, Line, Token};
 use super::value::{self, Finds};
-use crate::spec::common::secrets_words::{BLOCK_CLOSERS, BLOCK_OPENERS, VERBS};
+use crate::input::prompt;
+use crate::spec::common::secrets_words::{BLOCK_OPENERS, BLOCK_VERBS, VERBS};
 use crate::spec::secrets::{Glob, Part, Slot, Step};
 
 /// How many words `...` may stand for.
 const MAX_SKIPPED_WORDS: usize = 24;
+/// How far the words after a value are looked for.
+const MAX_VALUE_BYTES: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Scopes {
@@ -40,10 +43,10 @@ enum End {
     /// A bracket that closes to this depth.
     Brackets(isize),
     Tags(isize),
-    /// The next line that starts with this mark, as RouterOS's `/snmp community` and `[edit snmp]` do.
-    Heading(u8),
-    /// FortiOS's `end`, indented this far or less.
-    Closer(usize),
+    /// The next heading such as `[snmp]`.
+    Heading,
+    /// As `Indent`, but lines such as `add ...` and `set ...` go on with it. RouterOS does not indent them.
+    Verbs(usize),
 }
 
 impl Scopes {
@@ -57,9 +60,10 @@ impl Scopes {
         self.open.retain(|scope| match scope.end {
             _ if text.is_empty() => true,
             End::Indent(own) => indent > own,
-            End::Heading(mark) => heading_mark(text) != Some(mark),
-            End::Closer(own) => indent > own || !BLOCK_CLOSERS.contains(text),
-            End::Brackets(_) | End::Tags(_) => true,
+            End::Verbs(own) => indent > own || BLOCK_VERBS.opens(text),
+            End::Heading if is_heading(text) => false,
+            // A prompt ends a document that was cut short.
+            End::Heading | End::Brackets(_) | End::Tags(_) => indent > 0 || !prompt::is_prompt(text),
         });
     }
 
@@ -109,7 +113,11 @@ impl Scopes {
                 return;
             }
             if part + 1 == rule.parts.len() && rule.slot != Slot::Members {
-                value::find(index..end, rule.slot, finds);
+                if rule.after.is_empty() {
+                    value::find(index..end, rule.slot, finds);
+                } else if is_followed_by(&rule.after, line, end) {
+                    value::find_between(index..end, finds);
+                }
             } else if let Some(scope_end) = self.end_of_block(line, end - 1) {
                 self.enter(Scope { statement, part: part + 1, end: scope_end, first_token: end, member_indent: None });
             }
@@ -139,8 +147,9 @@ impl Scopes {
             // `"snmp_version": 2` says what the members after it are about.
             Kind::Quoted if !text.ends_with(b":") => End::Brackets(self.brackets - 1),
             _ if is_opened || text.ends_with(b"{") => End::Brackets(self.brackets),
-            _ if BLOCK_OPENERS.opens(text) => End::Closer(self.indent),
-            _ => heading_mark(text).map_or(End::Indent(self.indent), End::Heading),
+            _ if BLOCK_OPENERS.opens(text) => End::Verbs(self.indent),
+            _ if is_heading(text) => End::Heading,
+            _ => End::Indent(self.indent),
         })
     }
 
@@ -186,6 +195,18 @@ fn match_steps(steps: &[Step], line: &Line, index: usize, matched: &mut dyn FnMu
     }
 }
 
+/// Whether `steps` match after the value that starts with the token at `index`.
+fn is_followed_by(steps: &[Step], line: &Line, index: usize) -> bool {
+    let is_next =
+        |value: &&Token| matches!(line.text[line.tokens[index - 1].end..value.start].trim_ascii(), b"" | b":");
+    let Some(value) = line.tokens.get(index).filter(|value| value.is_name()).filter(is_next) else { return false };
+    let rest = line.text[value.end..].iter().take(MAX_VALUE_BYTES).take_while(|byte| !byte.is_ascii_whitespace());
+    let end = value.end + rest.count();
+    let mut is_match = false;
+    match_steps(steps, line, line.tokens.partition_point(|token| token.start < end), &mut |_| is_match = true);
+    is_match
+}
+
 #[inline]
 fn is_glob_match(glob: &Glob, letters: &[u8]) -> bool {
     let Some(spare) = letters.len().checked_sub(glob.letters.len()) else { return false };
@@ -222,10 +243,6 @@ pub fn indentation(line: &[u8]) -> (usize, &[u8]) {
     (line.len() - text.len(), text.trim_ascii_end())
 }
 
-fn heading_mark(text: &[u8]) -> Option<u8> {
-    match text {
-        [b'/', b'a'..=b'z', ..] => Some(b'/'),
-        [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'] => Some(b'['),
-        _ => None,
-    }
+fn is_heading(text: &[u8]) -> bool {
+    matches!(text, [b'[', b'a'..=b'z' | b'A'..=b'Z', .., b']'])
 }

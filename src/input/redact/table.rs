@@ -10,6 +10,7 @@ use super::rules::Label;
 use super::tokens;
 use super::value::Finds;
 use crate::input::prompt;
+use crate::spec::common::secrets_words::SERVER_COLUMNS;
 use crate::spec::secrets::Slot;
 
 /// A header's cell has at most this many words. More make a sentence.
@@ -78,7 +79,9 @@ impl Table {
             match finds.rules.label(&letters) {
                 Some(Label::Of(slot)) => {
                     needs_rule |= column == 0 && header.len() == 2;
-                    secret_columns.push((column, slot));
+                    let lists_servers = header.iter().any(|name| SERVER_COLUMNS.opens(&text[name.clone()]));
+                    let is_bare_key = text[cell.clone()].eq_ignore_ascii_case(b"key");
+                    secret_columns.push((column, if is_bare_key && lists_servers { Slot::Field } else { slot }));
                 }
                 Some(Label::Column) => secret_columns.push((column, Slot::Secret)),
                 _ => {}

@@ -10,7 +10,7 @@ use super::placeholder::{self, Edit};
 use super::rules::Rules;
 use super::scopes::indentation;
 use super::tokens::{self, Kind, Line, Token};
-use crate::spec::common::secrets_words::TRAILERS;
+use crate::spec::common::secrets_words::{LEADS_PROSE, PROSE, QUALIFIERS, TRAILERS};
 use crate::spec::secrets::Slot;
 
 /// The most words, such as `level 7 encrypted`, between a label and its secret.
@@ -37,6 +37,8 @@ pub enum Sequel {
     RestOfWord,
     /// After `password="abc\`.
     RestOfString(u8),
+    /// After a long hash or cipher that ends a full line, and that a terminal may have wrapped.
+    Wrapped,
     /// After YAML's `password: |`, which was indented this far.
     Block(usize),
 }
@@ -85,10 +87,19 @@ pub fn find(label: Range<usize>, slot: Slot, finds: &mut Finds) {
     if is_string(line.text, at) {
         return take_string(at, evidence, finds);
     }
+    // Junos logs `unauthorized SNMP community from A to B (name)`.
+    if label.len() > 2 && !evidence.is_keyed && line.text[at..].starts_with(b"(") && line.text.ends_with(b")") {
+        at += 1;
+    }
     let in_query = matches!(line.text[..last.start].last(), Some(b'?' | b'&'));
     let ends = Ends { in_query, in_json: line.is_key(last), in_list: separator == Some(b'=') };
     let judged = word_at(&line.text[..line.text.len().min(at + MAX_JUDGED_BYTES)], at, ends);
     evidence.is_last = is_last(line.text, judged.end);
+    let rest = line.text[judged.end..].trim_ascii();
+    evidence.has_number_after = !rest.is_empty() && rest.iter().all(u8::is_ascii_digit);
+    // `password 0 default`
+    evidence.is_certain =
+        evidence.is_typed && is_clear_text && evidence.is_last && !evidence.is_keyed && slot != Slot::Maybe;
     let is_secret = judge::is_secret(finds.rules, &line.text[judged.clone()], evidence)
         && !judge::is_code(line, &label, judged.clone(), separator);
     evidence.is_doubted = is_secret && judge::is_doubted(line, &label, judged.clone(), evidence);
@@ -104,6 +115,24 @@ pub fn find(label: Range<usize>, slot: Slot, finds: &mut Finds) {
         return finds.edits.push(Edit::secret(line.text, value).in_quotes(line.text[last.start]));
     }
     take_wrapped(value, Sequel::RestOfWord, finds);
+}
+
+/// Takes the word after the tokens in `label`, which a statement's later words have shown to be its secret.
+pub fn find_between(label: Range<usize>, finds: &mut Finds) {
+    let (line, at) = (finds.line, finds.line.tokens[label.end].start);
+    let mut evidence = Evidence { is_certain: true, ..Evidence::default() };
+    if is_string(line.text, at) {
+        return take_string(at, evidence, finds);
+    }
+    let value = word_at(&line.text[..line.text.len().min(at + MAX_JUDGED_BYTES)], at, Ends::default());
+    let word = &line.text[value.clone()];
+    // `Community access: read-only`, and `the community is read-only`.
+    let is_other = word.ends_with(b":") || line.mark_after(value.end) == Some(b':') || PROSE.contains(word);
+    evidence.is_doubted =
+        line.tokens[..label.start].last().is_some_and(|before| LEADS_PROSE.contains(line.text_of(before)));
+    if !is_other && judge::is_secret(finds.rules, word, evidence) {
+        finds.take(value);
+    }
 }
 
 /// Takes the start of a line, if it is the value or the rest of the value that the last line left open.
@@ -131,6 +160,16 @@ pub fn resume(sequel: Sequel, finds: &mut Finds) {
                 take_wrapped(word, Sequel::RestOfWord, finds);
             }
         }
+        Sequel::Wrapped => {
+            let length =
+                text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"./+=$-".contains(byte)).count();
+            let is_alone = matches!(text[length..], [] | [b'"', ..]);
+            if judge::is_random(&text[..length])
+                && (is_alone || length >= MAX_PHRASE_WORD_BYTES && text[length] == b' ')
+            {
+                finds.take(0..length);
+            }
+        }
         Sequel::RestOfWord => take_wrapped(word_at(text, start, Ends::default()), sequel, finds),
         Sequel::RestOfString(quote) => {
             take_wrapped(start..tokens::closing_quote(text, start, quote).unwrap_or(text.len()), sequel, finds);
@@ -148,7 +187,7 @@ fn separator(line: &Line, label: &Token, is_statement: bool, slot: Slot) -> Opti
     rest = rest.trim_ascii_start();
     // As in `Password (encrypted): ...`.
     if rest.starts_with(b"(")
-        && slot != Slot::Maybe
+        && matches!(slot, Slot::Secret | Slot::Phrase)
         && let Some(close) = rest.iter().take(32).position(|&byte| byte == b')')
         && matches!(rest[close + 1..].trim_ascii_start(), [b':' | b'=' | b'.', ..])
     {
@@ -156,6 +195,7 @@ fn separator(line: &Line, label: &Token, is_statement: bool, slot: Slot) -> Opti
     }
     let dots = rest.iter().take_while(|&&byte| byte == b'.').count();
     let (length, mark) = match rest {
+        [b'=', b'=', ..] if slot == Slot::Maybe => return None,
         [b':', b':', ..] | [b':', b'/', b'/', ..] => return None,
         [b'=', b'>' | b'=', b' ', ..] | [b':', b'=', ..] => (2, Some(b'=')),
         [mark @ (b':' | b'='), ..] => (1, Some(*mark)),
@@ -191,12 +231,13 @@ fn type_word<'a>(rules: &Rules, text: &'a [u8], at: usize) -> Option<(&'a [u8], 
         // A type or a level. After a gap comes another field: `Bad PSK : 0    Other : 1`.
         [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9' | b'a'] => next == at + word.len() + 1,
         b"--" | b"=" | b":" => true,
+        _ if QUALIFIERS.contains(word) => rules.types.contains(following) || following.starts_with(b"user"),
         // `Key type : RSA` is about the key, and `Key text : ...` is the key.
         _ if rules.types.contains(word) => !(matches!(following, b":" | b"=") && rules.harmless.contains(word)),
         [name @ .., b':'] => rules.types.contains(name) && !rules.harmless.contains(name),
         _ if word.iter().all(u8::is_ascii_digit) => rules.types.contains(following) && !TRAILERS.contains(following),
         // `key-string password 0822455D`, but not `password password privilege 15`.
-        _ => matches!(word, b"password" | b"secret" | b"key") && !rules.harmless.contains(following),
+        _ => rules.is_label(word) && !rules.harmless.contains(following),
     };
     is_type.then_some((word, next))
 }

@@ -1,10 +1,11 @@
 //! Finds device output among a tree's strings, and has it read as text.
 //!
-//! Text loses its padding, so a string counts only if the document itself says that it is a
-//! command's output. Every other string stays exact.
+//! Text loses its padding, so a string counts only if the document says that it is a command's output, or if it
+//! plainly is one, as in `{"sw1": "Port  Status\n..."}`. Every other string stays exact.
 
 use super::value::{Member, Value};
 use crate::parse::Section;
+use crate::parse::content::{self, Content};
 
 /// Stands for device output that was one string.
 pub const TEXT_MARKER: &str = "|text";
@@ -42,6 +43,7 @@ impl Finder<'_> {
     fn search(&mut self, value: &mut Value, commands: &[String]) {
         match value {
             Value::List(items) => items.iter_mut().for_each(|item| self.search(item, commands)),
+            Value::String(_) => self.convert_if_report(value, commands),
             Value::Object(_) if value.children().all(is_short_scalar) => {}
             Value::Object(members) => {
                 let own = own_commands(members);
@@ -63,20 +65,35 @@ impl Finder<'_> {
         for (_, (key, value)) in members.iter_mut().enumerate().filter(|(index, _)| !is_mirror(*index)) {
             // Ansible's `debug` prints `out.stdout[0]` as a key.
             let name = key.rsplit('.').next().and_then(|last| last.split('[').next()).unwrap_or_default();
-            if COMMAND_VERBS.iter().any(|verb| key.starts_with(verb)) {
-                self.convert(value, &[key.to_string()], false);
+            let named = COMMAND_VERBS.iter().any(|verb| key.starts_with(verb)).then(|| [key.to_string()]);
+            if let Some(named) = &named {
+                self.convert(value, named, false);
             } else if OUTPUT_KEYS.contains(&name)
                 || (REPLY_KEYS.contains(&name) && (self.is_ansible || !commands.is_empty()))
             {
                 self.convert(value, commands, name == "stdout_lines" || name == "msg");
             }
-            self.search(value, commands);
+            self.search(value, named.as_ref().map_or(commands, |named| &named[..]));
         }
         for (source, mirror, is_exact) in mirrors.into_iter().flatten() {
             let is_text = |value: &Value| matches!(value, Value::Output(_));
             if is_exact || is_text(&members[source].1) || members[source].1.items().iter().any(is_text) {
                 members[mirror].1 = Value::output(MIRROR_MARKER, Vec::new());
             }
+        }
+    }
+
+    /// Reads a string that nothing names as output, if its own lines show that it is.
+    fn convert_if_report(&mut self, value: &mut Value, commands: &[String]) {
+        // Only padding is gained or lost, and a string with no two spaces together has none.
+        let Some(text) = value.as_str().filter(|text| text.trim_ascii().contains('\n') && text.contains("  ")) else {
+            return;
+        };
+        let command = if let [only] = commands { Some(only.as_str()) } else { None };
+        if let Some(sections) = (self.read)(text, command)
+            && content::of_sections(text.as_bytes(), &sections, None) == Content::Report
+        {
+            *value = Value::output(TEXT_MARKER, sections);
         }
     }
 

@@ -30,7 +30,7 @@ use super::{Forward, STOP_WAIT, Server, lock, wait_until};
 const VERSION_HEADER: &str = "mcp-protocol-version";
 
 /// The most messages that wait their turn before we stop reading from the client.
-const QUEUED_MESSAGES: usize = 1024;
+const MAX_QUEUED_MESSAGES: usize = 1024;
 
 /// How long later messages wait behind one that the server should see first.
 const ORDER_WAIT: Duration = Duration::from_secs(10);
@@ -58,7 +58,7 @@ impl Remote {
             stateless: Mutex::default(),
             in_flight: Mutex::default(),
         });
-        let (queue, lines) = mpsc::sync_channel(QUEUED_MESSAGES);
+        let (queue, lines) = mpsc::sync_channel(MAX_QUEUED_MESSAGES);
         let dispatching = Arc::clone(&link);
         let dispatcher = thread::spawn(move || lines.into_iter().for_each(|line| dispatching.dispatch(line)));
         Ok((Remote { link, dispatcher }, Box::new(move |line| drop(queue.send(line)))))

@@ -18,7 +18,7 @@ use crate::cli::mcp::{lock, log};
 const HEADER_MISMATCH: i64 = -32020;
 
 /// The most pages of tools that are read to learn which arguments belong in headers.
-const TOOL_PAGES: usize = 1000;
+const MAX_TOOL_PAGES: usize = 1000;
 
 pub struct Post<'a> {
     link: &'a Link,
@@ -122,7 +122,7 @@ impl<'a> Post<'a> {
         let mut meta: serde_json::Map<_, _> = self.message.params.decode("_meta").unwrap_or_default();
         meta.remove("progressToken");
         let mut request = json!({"jsonrpc": "2.0", "id": "nterse", "method": "tools/list", "params": {"_meta": meta}});
-        for _ in 0..TOOL_PAGES {
+        for _ in 0..MAX_TOOL_PAGES {
             let body = request.to_string().into_bytes();
             let headers = lock(&self.link.stateless).headers(&Message::parse(&body));
             let cursor = own_result(&self.link.endpoint, self.send(&body, &headers, None)?, |result| {

@@ -12,14 +12,14 @@ use ureq::{Body, BodyReader};
 
 use super::endpoint::{Connection, Endpoint, Failure};
 use crate::cli::mcp::STOP_WAIT;
-use crate::cli::mcp::line::{COMPACT_BYTES, HELD_BYTES, Line};
+use crate::cli::mcp::line::{Line, MAX_MESSAGE_BYTES};
 
 /// The wait before reconnecting, unless the server names its own with `retry`.
 const RETRY_WAIT: Duration = Duration::from_secs(1);
-const SHORTEST_RETRY: Duration = Duration::from_millis(10);
+const MIN_RETRY: Duration = Duration::from_millis(10);
 
 /// How many reconnections in a row may bring nothing before a call fails.
-const FRUITLESS_RESUMES: u32 = 3;
+const MAX_FRUITLESS_RESUMES: u32 = 3;
 
 /// A connection that lasted this long was healthy, even if it was silent.
 const HEALTHY_AGE: Duration = Duration::from_secs(5);
@@ -41,7 +41,7 @@ pub struct Replies<'a> {
 impl<'a> Replies<'a> {
     /// An event stream that has yet to be opened with [`Replies::reconnect`].
     pub fn unopened(endpoint: &'a Endpoint, connection: &'a Connection, session: Option<HeaderMap>) -> Replies<'a> {
-        let events = Some(SseDecoder::with_limit(const { NonZeroUsize::new(HELD_BYTES).unwrap() }));
+        let events = Some(SseDecoder::with_limit(const { NonZeroUsize::new(MAX_MESSAGE_BYTES).unwrap() }));
         let connected = Instant::now();
         Replies { endpoint, connection, session, body: None, events, retry: RETRY_WAIT, connected, fruitless: 0 }
     }
@@ -75,7 +75,7 @@ impl<'a> Replies<'a> {
             }
             loop {
                 let is_resumable = self.session.is_some() && self.last_event_id().is_some();
-                if !is_resumable || self.fruitless == FRUITLESS_RESUMES || self.connection.is_closed() {
+                if !is_resumable || self.fruitless == MAX_FRUITLESS_RESUMES || self.connection.is_closed() {
                     return Err(failure);
                 }
                 self.fruitless += 1;
@@ -95,7 +95,10 @@ impl<'a> Replies<'a> {
     /// The next message on this connection, or `None` at its end.
     pub fn read(&mut self) -> io::Result<Option<Line<'static>>> {
         let Some(events) = &mut self.events else {
-            return self.body.take().map_or(Ok(None), |body| Line::read(BufReader::new(OneLine(body)), COMPACT_BYTES));
+            return self
+                .body
+                .take()
+                .map_or(Ok(None), |body| Line::read(BufReader::new(OneLine(body)), MAX_MESSAGE_BYTES));
         };
         let Some(body) = &mut self.body else { return Ok(None) };
         while let available @ [_, ..] = body.fill_buf()? {
@@ -106,10 +109,11 @@ impl<'a> Replies<'a> {
             if events.last_event_id() != last_id.as_ref() {
                 self.fruitless = 0;
             }
-            let too_long = |_| io::Error::new(io::ErrorKind::InvalidData, format!("an event over {HELD_BYTES} bytes"));
+            let too_long =
+                |_| io::Error::new(io::ErrorKind::InvalidData, format!("an event over {MAX_MESSAGE_BYTES} bytes"));
             match event.transpose().map_err(too_long)? {
                 Some(SseEvent::Retry(milliseconds)) => {
-                    self.retry = SHORTEST_RETRY.max(Duration::from_millis(milliseconds.into()))
+                    self.retry = MIN_RETRY.max(Duration::from_millis(milliseconds.into()))
                 }
                 Some(SseEvent::Message(event)) if event.event == "message" && !event.data.trim().is_empty() => {
                     let mut line = event.data.into_bytes();

@@ -5,12 +5,14 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
+use bstr::ByteSlice;
 use ureq::http::{HeaderMap, HeaderValue, Method, StatusCode};
 
 use super::endpoint::{Connection, Endpoint, Failure};
 use super::replies::Replies;
 use super::{VERSION_HEADER, own_result};
 use crate::cli::mcp::json::Object;
+use crate::cli::mcp::message::Message;
 use crate::cli::mcp::relay::Relay;
 
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -21,7 +23,7 @@ const INITIALIZED: &[u8] = br#"{"jsonrpc":"2.0","method":"notifications/initiali
 const LISTEN_WAIT: Duration = Duration::from_millis(250);
 
 /// The longest pause between attempts to open the GET stream while the server is unreachable.
-const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+const MAX_BACKOFF: Duration = Duration::from_secs(30);
 
 pub struct Session {
     /// The client's own request, with which an expired session is opened again.
@@ -60,8 +62,13 @@ impl Session {
         headers
     }
 
+    /// The specification says 404. The Python SDK before 1.26, and servers that follow the TypeScript SDK's
+    /// example, say 400 and "No valid session ID provided".
     pub fn has_expired(&self, failure: &Failure) -> bool {
-        self.id.is_some() && failure.status == Some(StatusCode::NOT_FOUND)
+        let blames_session = || failure.body.to_ascii_lowercase().contains_str("session");
+        self.id.is_some()
+            && (failure.status == Some(StatusCode::NOT_FOUND)
+                || failure.status == Some(StatusCode::BAD_REQUEST) && blames_session() && !is_answer(&failure.body))
     }
 
     /// Repeats the handshake, which a stdio client has no reason to do by itself.
@@ -87,7 +94,7 @@ impl Session {
                     Ok(()) => backoff = Duration::ZERO,
                     // 409 says that the server has yet to notice that the last stream dropped.
                     Err(Some(status)) if !status.is_server_error() && status != StatusCode::CONFLICT => return,
-                    Err(_) => backoff = (backoff * 2).clamp(LISTEN_WAIT, LONGEST_BACKOFF),
+                    Err(_) => backoff = (backoff * 2).clamp(LISTEN_WAIT, MAX_BACKOFF),
                 }
                 while let Ok(Some(line)) = replies.read() {
                     let _ = relay.deliver(line);
@@ -103,4 +110,11 @@ impl Session {
             let _ = endpoint.send(&endpoint.connection(), Method::DELETE, &self.headers(), None);
         }
     }
+}
+
+/// An error with the call's own id may come from a tool that has run, and speak of its session with a device.
+fn is_answer(body: &[u8]) -> bool {
+    let message = Message::parse(body);
+    let text = message.members.object("error").string("message").unwrap_or_default().to_ascii_lowercase();
+    message.id.is_some() && !text.contains("session id")
 }
