@@ -27,6 +27,7 @@ impl Field {
 pub enum ValueKind {
     Name,
     State,
+    AdminState,
     Prefix,
     Address,
     Interface,
@@ -35,6 +36,8 @@ pub enum ValueKind {
     /// The `[110/20]` of a route.
     Metric,
     Flags,
+    /// A log message's tag, such as `%LINK-3-UPDOWN`.
+    Event,
     Speed,
     Duplex,
     /// The `permit` of an access list's entry, and what it applies to.
@@ -53,6 +56,7 @@ impl ValueKind {
         match self {
             ValueKind::Name => "name",
             ValueKind::State => "state",
+            ValueKind::AdminState => "admin state",
             ValueKind::Prefix => "prefix",
             ValueKind::Address => "address",
             ValueKind::Interface => "interface",
@@ -60,6 +64,7 @@ impl ValueKind {
             ValueKind::Number => "number",
             ValueKind::Metric => "distance/metric",
             ValueKind::Flags => "flags",
+            ValueKind::Event => "event",
             ValueKind::Speed => "speed",
             ValueKind::Duplex => "duplex",
             ValueKind::Action => "action",

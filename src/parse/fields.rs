@@ -83,11 +83,16 @@ struct Clauses<'a> {
 
 impl Clauses<'_> {
     fn read(&mut self) {
-        let mut at = self.leading_flags();
+        let mut at = self.leading_time().unwrap_or_else(|| self.leading_flags());
         while at < self.words.len() {
             let end = self.clause_end(at);
-            if let Some(value) = self.next_assigned(at..end) {
+            if self.words[at].class == Class::Name && self.word(at)[0] == b'%' {
+                at = self.push_without_colon(at..at + 1, ValueKind::Event);
+            } else if let Some(value) = self.next_assigned(at..end) {
                 at = self.assignments(at..value, end);
+            } else if at == 0 && end > 2 && self.word(0) == b"default" && matches!(self.word(1), b"via" | b"dev") {
+                self.push(0..0, 0..1, ValueKind::Prefix);
+                at = 1;
             } else if at == 0 && self.words.len() > 1 && words::FREE_TEXT.contains(self.word(0)) {
                 return self.push_free_text(0..1);
             } else if self.is_padded_label(at..end) {
@@ -116,14 +121,44 @@ impl Clauses<'_> {
         (range.start + 1..range.end).find(|&at| self.words[at].link.assigns)
     }
 
+    /// Adds the time that opens a log message, and any serial number before it. Returns where they end.
+    fn leading_time(&mut self) -> Option<usize> {
+        let start = usize::from(self.words.first()?.class == Class::Number && self.words.get(1)?.link.assigns);
+        if self.words[start].class != Class::Time && !self.leads_date(start, self.words.len()) {
+            return None;
+        }
+        let clause = start
+            + 1
+            + self.words[start + 1..].iter().take_while(|word| !word.link.assigns && !word.link.pause).count();
+        let end = self.value_end(start..clause, false);
+        let has_clock = (start..end).any(|at| self.words[at].class == Class::Time && self.word(at).contains(&b':'));
+        if has_clock && start > 0 {
+            self.push(0..0, 0..1, ValueKind::Number);
+        }
+        has_clock.then(|| self.push_without_colon(start..end, ValueKind::Time))
+    }
+
+    /// Adds a value whose colon makes no label of it. Returns where the next clause starts.
+    fn push_without_colon(&mut self, value: Range<usize>, kind: ValueKind) -> usize {
+        self.push(0..0, value.clone(), kind);
+        let Some(next) = self.words.get_mut(value.end) else { return value.end };
+        next.link.assigns = false;
+        value.end + usize::from(next.span.is_empty())
+    }
+
     /// Adds the codes before a route's prefix, as in `O E2  192.0.2.0/24`, and returns how many there are.
     fn leading_flags(&mut self) -> usize {
         let is_flag =
             |word: &&Word| !word.link.assigns && !word.span.is_empty() && class::is_flag(word.span.of(self.text));
         let count = self.words.iter().take(2).take_while(is_flag).count();
         let leads = self.words.get(count).is_some_and(|next| next.class == Class::Address && !next.link.assigns);
-        let is_label =
-            count == 1 && self.words[0].span.len() > 1 && self.is_prose(0) && leads && !self.words[1].link.gap;
+        // `B>*` is codes, but `IP 192.0.2.1` is a label.
+        let is_label = count == 1
+            && self.word(0).iter().all(u8::is_ascii_alphanumeric)
+            && self.words[0].span.len() > 1
+            && self.is_prose(0)
+            && leads
+            && !self.words[1].link.gap;
         if count == 0 || !leads || is_label {
             return 0;
         }
@@ -283,7 +318,12 @@ impl Clauses<'_> {
         }
         let end = predicate.clone().find(|&at| !self.is_prose(at)).map_or(clause.end, |value| value - 1);
         if end > predicate.start {
-            self.push(0..0, predicate.start..end, ValueKind::State);
+            // In `3 are bestpaths` and `192.0.2.0/24 is directly connected`, no state follows the verb.
+            let is_state = is_port
+                || self.fields.last().is_some_and(|subject| {
+                    !matches!(subject.kind, ValueKind::Number | ValueKind::Prefix | ValueKind::Metric)
+                });
+            self.push(0..0, predicate.start..end, if is_state { ValueKind::State } else { ValueKind::Text });
         }
         self.pairs(end.max(predicate.start)..clause.end);
     }
@@ -359,7 +399,7 @@ impl Clauses<'_> {
     }
 
     fn leads_date(&self, at: usize, end: usize) -> bool {
-        class::is_month_or_day(self.word(at))
+        class::is_month_or_day(self.word(at).strip_prefix(b"*").unwrap_or(self.word(at)))
             && at + 1 < end
             && (!self.is_prose(at + 1) || self.leads_date(at + 1, end))
     }
@@ -492,6 +532,9 @@ impl Clauses<'_> {
             Class::Quoted => ValueKind::FreeText,
             Class::Plain if self.leads_date(at, self.words.len()) => ValueKind::Time,
             Class::Plain if next.is_some_and(|next| self.is_port_apart(at, next)) => ValueKind::Interface,
+            Class::Plain if at > 0 && words::ADMIN_STATES.contains(word) && self.words[at].link.pause => {
+                ValueKind::AdminState
+            }
             Class::Plain if words::STATES.contains(word) => ValueKind::State,
             Class::Plain | Class::Remark => ValueKind::Text,
         }

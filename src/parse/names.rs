@@ -9,7 +9,7 @@ use super::fields::FieldReader;
 use super::records::name_column;
 use crate::input::prompt::host_of;
 use crate::model::{Document, Kind, Role, Type, ValueKind};
-use crate::spec::common::fields as words;
+use crate::spec::common::{fields as words, legends};
 use crate::text::{Span, has_digit};
 
 /// How many rows show whether a column with no heading holds comments.
@@ -57,7 +57,11 @@ impl<'d> Named<'d> {
     }
 
     pub fn is_state(&self) -> bool {
-        if self.label.is_empty() { self.kind == ValueKind::State } else { is_state_label(self.label) }
+        if self.label.is_empty() {
+            matches!(self.kind, ValueKind::State | ValueKind::AdminState)
+        } else {
+            is_state_label(self.label)
+        }
     }
 }
 
@@ -169,7 +173,8 @@ impl<'d> Names<'d> {
             .map(|(line, host)| Named::new(b"host", host, ValueKind::Name, line, Place::Member))
             .into_iter()
             .collect();
-        for line in lines {
+        // A legend, such as `Codes: S - static`, says nothing of any one record.
+        for line in lines.into_iter().filter(|&line| !is_legend(document.text(&document.lines[line]))) {
             self.of_line(line, &mut fields);
         }
         fields.retain(|field| !field.is_text() && !field.value.is_empty());
@@ -255,6 +260,11 @@ pub fn number(fields: &mut [Named], text_too: bool) {
             field.name.to_mut().extend_from_slice(format!(" {count}").as_bytes());
         }
     }
+}
+
+fn is_legend(text: &[u8]) -> bool {
+    let title = text.split_str(":").next().unwrap_or_default().rsplit_str(" ").next().unwrap_or_default();
+    legends::SURE_TITLES.contains(title) || text.find_iter(" - ").nth(1).is_some()
 }
 
 /// The words of a heading that never change with its values: `RX`, or `Load-Interval #1` before its colon.

@@ -14,15 +14,18 @@ use crate::{panics, tokens};
 /// Each has a heap of its own, and reading cannot keep more busy.
 const WORKERS: usize = 2;
 /// A smaller piece is not worth handing over.
-const LEAST_THREADED_BYTES: usize = 48 * 1024;
+const MIN_THREADED_BYTES: usize = 48 * 1024;
 /// A piece that takes more memory to fold stays on this thread, so that only one heap grows for it.
-const MOST_HANDED_BYTES: usize = 4608 * 1024;
+const MAX_HANDED_BYTES: usize = 4608 * 1024;
 /// What the pieces in the queue would take if all were folded at once.
-const MOST_QUEUED_BYTES: usize = 8 * 1024 * 1024;
+const MAX_QUEUED_BYTES: usize = 8 * 1024 * 1024;
 /// About what folding takes for each line, word and byte of input.
 const BYTES_PER_LINE: usize = 192;
 const BYTES_PER_WORD: usize = 36;
 const BYTES_PER_BYTE: usize = 4;
+
+/// If samples of the compact form have at most this share of the tokens, the rest need not be counted.
+const CLEAR_PERCENT: usize = 85;
 
 /// A parsed piece, and in time its compact form.
 pub struct Job {
@@ -59,6 +62,10 @@ impl Job {
     pub fn draft(&self) -> Option<&Draft> {
         let fold = || {
             let folded = Folded::of(&self.documents, None);
+            let (before, after) = (tokens::sampled_estimate(self.clean()), tokens::sampled_estimate(&folded.text));
+            if after * 100 <= before * CLEAR_PERCENT {
+                return Draft { tokens_before: before, tokens_after: after, folded };
+            }
             Draft {
                 tokens_before: tokens::estimate(self.clean()),
                 tokens_after: tokens::estimate(&folded.text),
@@ -80,9 +87,9 @@ pub struct Queue {
 impl Queue {
     pub fn push(&mut self, job: Job) {
         let (weight, job) = (job.weight, Arc::new(job));
-        if job.raw.len() >= LEAST_THREADED_BYTES && weight <= MOST_HANDED_BYTES {
+        if job.raw.len() >= MIN_THREADED_BYTES && weight <= MAX_HANDED_BYTES {
             self.hand_out(Arc::clone(&job));
-        } else if self.weight + weight <= MOST_QUEUED_BYTES {
+        } else if self.weight + weight <= MAX_QUEUED_BYTES {
             job.draft();
         }
         self.weight += weight;
@@ -102,7 +109,7 @@ impl Queue {
 
     /// The oldest job, if it is done or must make room for `next`.
     pub fn pop_before(&mut self, next: Option<&Job>) -> Option<Arc<Job>> {
-        let is_full = self.weight + next.map_or(0, |next| next.weight) > MOST_QUEUED_BYTES;
+        let is_full = self.weight + next.map_or(0, |next| next.weight) > MAX_QUEUED_BYTES;
         if is_full || self.jobs.front()?.draft.get().is_some() { self.pop() } else { None }
     }
 

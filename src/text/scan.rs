@@ -41,9 +41,15 @@ impl Block {
     /// A bit for each byte that `test` picks.
     #[inline(always)]
     pub fn mask(&self, test: impl Test) -> u64 {
-        let [a, b, c, d] = self.lanes.map(|(lane, at)| u64::from(test(lane).to_bitmask()) << at);
+        let [a, b, c, d] = self.lanes;
+        let (a, b, c, d) = (picked(a, test), picked(b, test), picked(c, test), picked(d, test));
         if test(u8x16::splat(b' ')).any() { a | b | c | d | self.past_end } else { (a | b | c | d) & !self.past_end }
     }
+}
+
+#[inline(always)]
+fn picked((lane, at): (u8x16, usize), test: impl Test) -> u64 {
+    u64::from(test(lane).to_bitmask()) << at
 }
 
 /// Up to 16 bytes as one number, the first lowest.
@@ -78,22 +84,43 @@ pub fn lanes(word: &[u8]) -> impl Iterator<Item = u8x16> {
 /// Whether `test` picks any byte. It must not pick spaces.
 #[inline(always)]
 pub fn any(text: &[u8], test: impl Test) -> bool {
-    text.chunks(64).any(|chunk| Block::new(chunk).mask(test) != 0)
+    if text.len() <= 16 {
+        return u32::from(test(u8x16::from_array(packed(text).to_le_bytes())).to_bitmask()) & !(u32::MAX << text.len())
+            != 0;
+    }
+    let mut at = 0;
+    while at < text.len() {
+        if Block::new(&text[at..]).mask(test) != 0 {
+            return true;
+        }
+        at += 64;
+    }
+    false
 }
 
 /// Where the first byte that `test` picks stands. In one line this is quicker than a call to `memchr`.
 #[inline(always)]
 pub fn first(text: &[u8], test: impl Test) -> Option<usize> {
-    text.chunks(64).enumerate().find_map(|(index, chunk)| {
-        let found = Block::new(chunk).mask(test);
-        (found != 0).then(|| 64 * index + found.trailing_zeros() as usize)
-    })
+    let mut at = 0;
+    while at < text.len() {
+        let found = Block::new(&text[at..]).mask(test);
+        if found != 0 {
+            return Some(at + found.trailing_zeros() as usize);
+        }
+        at += 64;
+    }
+    None
 }
 
 /// How many bytes `test` picks.
 #[inline(always)]
 pub fn count(text: &[u8], test: impl Test) -> usize {
-    text.chunks(64).map(Block::new).map(|block| (block.mask(test) & !block.past_end).count_ones() as usize).sum()
+    let mut count = 0;
+    for chunk in text.chunks(64) {
+        let block = Block::new(chunk);
+        count += (block.mask(test) & !block.past_end).count_ones() as usize;
+    }
+    count
 }
 
 /// For each block, its offset and a bit for each byte that `second` picks right after one that `first` picks.
@@ -134,7 +161,14 @@ pub fn has_gap(text: &[u8]) -> bool {
 /// A test for any of `wanted`.
 #[inline(always)]
 pub fn one_of<const N: usize>(wanted: &[u8; N]) -> impl Test {
-    move |bytes| wanted.iter().fold(u8x16::splat(0), |any, &byte| any | bytes.simd_eq(u8x16::splat(byte)))
+    #[inline(always)]
+    move |bytes: u8x16| {
+        let (mut any, mut at) = (u8x16::splat(0), 0);
+        while at < N {
+            (any, at) = (any | bytes.simd_eq(u8x16::splat(wanted[at])), at + 1);
+        }
+        any
+    }
 }
 
 #[inline(always)]

@@ -21,7 +21,7 @@ const MAX_LABEL_WORDS: usize = 10;
 pub fn shape(line: &[u8]) -> u32 {
     let mut words = scan::words(line);
     let [first, second, third, fourth] = std::array::from_fn(|_| words.next().unwrap_or(b" "));
-    if leads_with_address([first, second, third]) {
+    if leads_with_address([first, second, third]) || first == b"default" && matches!(second, b"via" | b"dev") {
         return ADDRESS;
     }
     if leads_with_time([first, second, third]) {
@@ -50,6 +50,20 @@ pub fn shape(line: &[u8]) -> u32 {
         None => [first, second].into_iter().fold(0, masked),
     };
     ((sum >> 32) as u32).max(NUMBERED + 1)
+}
+
+/// The same for log messages that differ only in their words with digits.
+#[inline]
+pub fn of_message(line: &[u8]) -> u32 {
+    // The tag says it at once, where there is one: `%LINK-3-UPDOWN`.
+    let tag = scan::first(line, scan::one_of(b"%")).and_then(|start| scan::words(&line[start..]).next());
+    let plain_words = || {
+        scan::words(line)
+            .filter(|word| !has_digit(word))
+            .take(MAX_LABEL_WORDS)
+            .fold(0, |sum, word| mix(sum, hash(word)))
+    };
+    (tag.map_or_else(plain_words, hash) >> 32) as u32
 }
 
 /// The words before the colon or equals sign of the line's first phrase.

@@ -14,6 +14,20 @@ pub fn estimate(text: &[u8]) -> usize {
     count(text, 0) + later.map(|at| count(&text[at - CONTEXT_BYTES..], CONTEXT_BYTES)).sum::<usize>()
 }
 
+/// The same from evenly spread samples, where the text is long enough to have many.
+pub fn sampled_estimate(text: &[u8]) -> usize {
+    const SAMPLE_BYTES: usize = 64 + 2 * (64 - CONTEXT_BYTES);
+    const SAMPLES: usize = 128;
+    if text.len() < 4 * SAMPLES * SAMPLE_BYTES {
+        return estimate(text);
+    }
+    let stride = text.len() / SAMPLES;
+    // Each sample starts at another place in its stride, so that none falls in with the length of a line.
+    let starts = (0..SAMPLES).map(|index| index * stride + index * index % (stride - SAMPLE_BYTES));
+    starts.map(|start| estimate(&text[start..start + SAMPLE_BYTES])).sum::<usize>() * text.len()
+        / (SAMPLES * SAMPLE_BYTES)
+}
+
 /// The bytes that stand `OFFSET` bytes into a run of `class`.
 #[inline(always)]
 fn at<const OFFSET: u32>(class: u64) -> u64 {

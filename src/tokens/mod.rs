@@ -4,5 +4,5 @@ mod estimate;
 mod o200k;
 mod table;
 
-pub use self::estimate::estimate;
+pub use self::estimate::{estimate, sampled_estimate};
 pub use self::o200k::{TokenCounter, count_tokens};

@@ -52,6 +52,10 @@ fn a_value_is_whole() {
         ("Last reset Mon Mar 9 10:15:02 UTC 2026, due to 3", "Last reset=Mon Mar 9 10:15:02 UTC 2026|due to=3"),
         ("Port down for 306 days 14 hours 40 minutes", "Port down for=306 days 14 hours 40 minutes"),
         ("Description: rack 9, shelf: 2  (spare)", "Description=rack 9, shelf: 2  (spare)"),
+        (
+            "7: *Mar  9 10:15:02: %PM-4-ERR: Port Gi0/1",
+            "<number>=7|<time>=*Mar  9 10:15:02|<event>=%PM-4-ERR|Port=Gi0/1",
+        ),
         ("Flags: Active, Int, Ext", "Flags=Active, Int, Ext"),
     ] {
         assert_eq!(fields(line), expected);

@@ -32,10 +32,18 @@ pub fn find(document: &mut Document, spec: Option<&Spec>) {
 }
 
 fn find_in_text(document: &mut Document, spec: Option<&Spec>) {
+    // A spec's records start at one depth, so once one has, deeper lines need no test.
+    let mut record_depth = u16::MAX;
     for at in 0..document.lines.len() {
         let line = &document.lines[at];
         document.lines[at].shape = match line.kind {
-            Kind::Text if spec.is_some_and(|spec| spec.record_start.open(document.text(line))) => shape::SUBJECT,
+            Kind::Text
+                if line.depth <= record_depth
+                    && spec.is_some_and(|spec| spec.record_start.open(document.text(line))) =>
+            {
+                record_depth = line.depth;
+                shape::SUBJECT
+            }
             Kind::Text => shape(document.text(line)),
             Kind::Header => document.cells(line).fold(0, |sum, name| mix(sum, hash(name))) as u32 | 1 << 31,
             _ => 0,

@@ -22,7 +22,8 @@ pub fn find(document: &mut Document, spec: Option<&Spec>) {
     let (mut searched, mut network) = (0, None);
     for at in 0..document.lines.len() {
         let line = document.lines[at];
-        if line.kind == Kind::Text && spec.is_some_and(|spec| spec.scopes.open(document.text(&line))) {
+        if line.kind == Kind::Text && line.depth <= 1 && spec.is_some_and(|spec| spec.scopes.open(document.text(&line)))
+        {
             make_scope(document, at, level::SCOPE);
         } else if line.shape == SUBJECT && heads_network(document.text(&line)) {
             make_scope(document, at, NETWORK_LEVEL);

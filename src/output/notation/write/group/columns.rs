@@ -160,8 +160,8 @@ impl<'p, 'a> Planner<'p, 'a> {
         }
     }
 
-    fn values_of(&self, place: usize) -> impl Iterator<Item = Cell<'a>> + Clone {
-        self.records.iter().map(move |record| self.values[record.first_value + place])
+    fn values_of(&self, place: usize) -> impl Iterator<Item = Cell<'a>> + Clone + use<'_, 'p, 'a> {
+        (0..self.records.len()).map(move |record| self.values[self.records[record].first_value + place])
     }
 
     pub fn text_tokens(&self) -> usize {
@@ -174,9 +174,17 @@ impl<'p, 'a> Planner<'p, 'a> {
     /// Gives each place the use that costs least, within the rules.
     pub fn choose(&mut self) {
         for index in 0..self.places.len() {
-            let values = self.values_of(index).flatten();
-            let (usual, agreeing) = majority(values.clone()).unwrap_or_default();
-            (self.places[index].usual, self.places[index].differing) = (usual, values.count() - agreeing);
+            // Among many records, a sample shows at once that names and counters have no usual value.
+            let spread = self.values_of(index).step_by(self.records.len() / SAMPLE_RECORDS + 1).flatten();
+            let is_varied = self.records.len() > SAMPLE_RECORDS * SAMPLE_RECORDS
+                && !self.outline[self.places[index].line].is_optional;
+            if let Some((usual, 0..=2)) = is_varied.then(|| majority(spread)).flatten() {
+                (self.places[index].usual, self.places[index].differing) = (usual, self.records.len() - 1);
+                continue;
+            }
+            let (usual, agreeing) = majority(self.values_of(index).flatten()).unwrap_or_default();
+            (self.places[index].usual, self.places[index].differing) =
+                (usual, self.values_of(index).flatten().count() - agreeing);
         }
         self.mark_needed();
         let misfit_tokens = self.text_tokens() / 2 + INTERRUPTION_TOKENS;
@@ -207,11 +215,8 @@ impl<'p, 'a> Planner<'p, 'a> {
             .filter(|&name| !self.outline[self.places[name].line].is_optional);
         let mut has_state = false;
         for index in 0..self.places.len() {
-            let (place, before) =
-                (&self.places[index], index.checked_sub(1).map(|before| self.places[before].field.kind));
-            // In `192.0.2.0/24 is directly connected`, the words after `is` are no state.
-            let is_state =
-                place.named.is_state() && !(place.named.label.is_empty() && before == Some(ValueKind::Prefix));
+            let place = &self.places[index];
+            let is_state = place.named.is_state();
             let is_bad = || {
                 health::in_text(&[place.named.label, b": ", place.usual].concat())
                     .iter()

@@ -20,10 +20,13 @@ use self::pattern::{Lines, Pattern};
 pub use self::plan::Group;
 use super::sheet::Sheet;
 use crate::model::Kind;
+use crate::text::shape;
 use crate::tokens::estimate;
 
 /// Fewer records stay as the device printed them.
 const MIN_RECORDS: usize = 3;
+/// A log is read message by message, so only a long run of one message is worth a template.
+const MIN_LIKE_MESSAGES: usize = 8;
 /// The records that fit no template are tried with another, up to this many times for one shape.
 const MAX_ATTEMPTS: usize = 8;
 /// Of more records, only some stretches decide between templates.
@@ -117,14 +120,29 @@ impl<'a> Groups<'a> {
 fn by_shape(sheet: &Sheet, nodes: &[usize]) -> Vec<Vec<usize>> {
     let document = &sheet.document;
     let (mut places, mut lists) = (HashMap::default(), Vec::<Vec<usize>>::new());
-    let kind = |node: usize| {
-        let line = &document.lines[node];
-        // `0 Cos 3 Pause frames` is a count with its label, however many like it follow.
-        let is_count = || document.end(node) == node + 1 && document.text(line).starts_with(b"0 ");
-        (line.kind == Kind::Text && !line.aligned && !is_count()).then_some((line.shape, line.depth))
+    let kind = |&node: &usize| {
+        let line = Some(&document.lines[node]).filter(|line| line.kind == Kind::Text && !line.aligned)?;
+        let is_leaf = document.end(node) == node + 1;
+        match document.text(line) {
+            // `0 Cos 3 Pause frames` is a count with its label, however many like it follow.
+            [b'0', b' ', ..] if is_leaf => None,
+            text if is_leaf && line.shape == shape::EVENT => {
+                Some((shape::of_message(text), line.depth, MIN_LIKE_MESSAGES))
+            }
+            _ => Some((line.shape, line.depth, if is_leaf { 2 } else { 1 })),
+        }
     };
-    for run in nodes.chunk_by(|&above, &node| document.end(above) == node && kind(above) == kind(node)) {
-        let Some(kind) = kind(run[0]).filter(|_| run.len() > 1 || document.end(run[0]) > run[0] + 1) else { continue };
+    let kinds: Vec<_> = nodes.iter().map(kind).collect();
+    let mut start = 0;
+    for end in 1..=nodes.len() {
+        let shape = |place: usize| kinds[place].map(|(shape, depth, _)| (shape, depth));
+        if end < nodes.len() && document.end(nodes[end - 1]) == nodes[end] && shape(end) == shape(start) {
+            continue;
+        }
+        let (first, run) = (start, &nodes[std::mem::replace(&mut start, end)..end]);
+        let Some(kind) = shape(first).filter(|_| kinds[first].is_some_and(|(.., fewest)| run.len() >= fewest)) else {
+            continue;
+        };
         let place = *places.entry(kind).or_insert(lists.len());
         if place == lists.len() {
             lists.push(Vec::new());

@@ -23,6 +23,8 @@ const MAX_TABLE_ROWS: usize = 8;
 const TOKENS_PER_ROW: usize = 1;
 const TOKENS_PER_NAME: usize = 6;
 
+/// Once so many sequences have not been worth taking in, the rarer ones are not tried.
+const MAX_FAILED_MERGES: usize = 8;
 /// How far apart two sequences may drift before they meet again.
 const MAX_DRIFT_LINES: usize = 40;
 
@@ -81,7 +83,10 @@ fn add_outlines<'a>(
     };
     add(&outline);
     let mut merges = 0usize;
-    for sequence in sequences {
+    for (tried, sequence) in sequences.enumerate() {
+        if tried - merges > MAX_FAILED_MERGES {
+            break;
+        }
         let Some(wider) = merge(lines, &outline, &sequence) else { continue };
         let added = optional_columns(document, &wider).saturating_sub(optional_columns(document, &outline));
         // Lines that only follow the template's last can go under the row as they are.
@@ -179,11 +184,7 @@ fn merge<'a>(lines: &mut Lines<'a>, outline: &[Entry<'a>], sequence: &Sequence) 
     let (mut merged, mut left, mut at) = (Vec::new(), outline, 0);
     while !left.is_empty() || at < sequence.keys.len() {
         let right = &sequence.keys[at..];
-        let splits = (0..=MAX_DRIFT_LINES).flat_map(|total| (0..=total).map(move |own| (own, total - own)));
-        let mut meetings = splits.filter(|&(own, other)| {
-            left.get(own).zip(right.get(other)).is_some_and(|(entry, key)| entry.pattern.keys.contains(key))
-        });
-        let (own, other) = meetings.next().unwrap_or((left.len(), right.len()));
+        let (own, other) = meeting(left, right).unwrap_or((left.len(), right.len()));
         if own.max(other) > MAX_DRIFT_LINES {
             return None;
         }
@@ -192,6 +193,20 @@ fn merge<'a>(lines: &mut Lines<'a>, outline: &[Entry<'a>], sequence: &Sequence) 
         (left, at) = (left.get(own + 1..).unwrap_or_default(), (at + other + 1).min(sequence.keys.len()));
     }
     (!merged[0].is_optional).then_some(merged)
+}
+
+/// How many lines of each to pass over, as few as can be, to come to a line that both have.
+fn meeting(entries: &[Entry], keys: &[u64]) -> Option<(usize, usize)> {
+    let (mut best, mut bound) = (None, MAX_DRIFT_LINES + 1);
+    for (own, entry) in entries.iter().enumerate() {
+        if own >= bound {
+            break;
+        }
+        if let Some(other) = keys.iter().take(bound - own).position(|key| entry.pattern.keys.contains(key)) {
+            (best, bound) = (Some((own, other)), own + other);
+        }
+    }
+    best
 }
 
 /// Merges lines that stand at one place in their records but have other keys.

@@ -2,14 +2,12 @@
 
 use std::borrow::Cow;
 
-use bstr::ByteSlice;
-
 use crate::model::{Field, Kind, ValueKind};
 use crate::output::notation::syntax::cells::Cell;
 use crate::output::notation::write::sheet::Sheet;
 use crate::parse::fields::FieldReader;
-use crate::text::scan::{self, one_of, same};
-use crate::text::{Span, has_digit, hash, mix};
+use crate::text::scan::{self, Block, one_of, same};
+use crate::text::{Span, hash, mix};
 
 /// The sheet's lines with their fields, which are read once and only when asked for.
 pub struct Lines<'a> {
@@ -182,25 +180,26 @@ impl<'a> Pattern<'a> {
     /// where it has.
     #[inline]
     fn read_between_literals(&self, text: &'a [u8], values: &mut Vec<Cell<'a>>) -> Option<()> {
-        let mut literals = literals(&self.text, &self.fields);
-        let mut rest = text.strip_prefix(literals.next()?)?;
-        for (index, (field, literal)) in self.fields.iter().zip(literals).enumerate() {
-            let usual = field.value.of(&self.text);
-            let length = match () {
-                () if index + 1 == self.fields.len() => rest.strip_suffix(literal)?.len(),
-                () if rest.starts_with(usual) && rest[usual.len()..].starts_with(literal) => usual.len(),
-                () => {
-                    let mut starts = (1..rest.len()).filter(|&start| Some(&rest[start]) == literal.first());
-                    starts.find(|&start| rest[start..].starts_with(literal))?
+        let own = &self.text[..];
+        let mut rest = text.strip_prefix(&own[..self.fields.first()?.value.start as usize])?;
+        for (index, field) in self.fields.iter().enumerate() {
+            let next = self.fields.get(index + 1);
+            let (usual, literal) = (
+                field.value.of(own),
+                &own[field.value.end as usize..next.map_or(own.len(), |next| next.value.start as usize)],
+            );
+            let is_followed =
+                |length: usize| rest.get(length..length + literal.len()).is_some_and(|after| same(after, literal));
+            let length = match literal.first() {
+                _ if next.is_none() => rest.len().checked_sub(literal.len()).filter(|&length| is_followed(length))?,
+                _ if rest.get(..usual.len()).is_some_and(|start| same(start, usual)) && is_followed(usual.len()) => {
+                    usual.len()
                 }
+                first => (1..rest.len()).find(|&length| Some(&rest[length]) == first && is_followed(length))?,
             };
             let value = &rest[..length];
-            let breaks = |text: &[u8]| scan::count(text, one_of(b" ,"));
-            let is_like = || {
-                breaks(value) == breaks(usual) && has_digit(value) == has_digit(usual) && value.trim_ascii() == value
-            };
-            let is_free = self.is_open_ended && index + 1 == self.fields.len() && !value.starts_with(b" ");
-            if !same(value, usual) && !is_free && (value.is_empty() || !is_like() || value.contains_str(": ")) {
+            let is_free = self.is_open_ended && next.is_none() && !value.starts_with(b" ");
+            if !is_free && !same(value, usual) && !are_alike(value, usual) {
                 return None;
             }
             values.push(Some(value));
@@ -208,4 +207,18 @@ impl<'a> Pattern<'a> {
         }
         rest.is_empty().then_some(())
     }
+}
+
+#[inline]
+fn are_alike(value: &[u8], usual: &[u8]) -> bool {
+    let (own, other) = (Block::new(value), Block::new(usual));
+    let breaks = |block: &Block, length: usize| block.mask(one_of(b" ,")) & !u64::MAX.unbounded_shl(length as u32);
+    let (own_breaks, other_breaks) = (breaks(&own, value.len()), breaks(&other, usual.len()));
+    let has_as_many_words = own_breaks | other_breaks == 0
+        || own_breaks.count_ones() == other_breaks.count_ones()
+            && value.trim_ascii() == value
+            && !scan::has_pair(value, one_of(b":"), one_of(b" "));
+    (1..=64).contains(&value.len())
+        && has_as_many_words
+        && (own.mask(scan::digits) == 0) == (other.mask(scan::digits) == 0)
 }

@@ -28,12 +28,17 @@ pub fn widened<'a>(lines: &mut Lines<'a>, pattern: &Pattern<'a>, at: usize, must
     {
         return None;
     }
+    // Lines that start otherwise say different things.
+    let (own_text, text) = (&pattern.text, sheet.document.text(other));
+    if !must_pair && !is_first && own_text.get(..2) != text.get(..2) && own.shape != other.shape {
+        return None;
+    }
     let mut wider = pattern.clone();
     wider.keys.push(lines.key(at, is_first)?);
     if pattern.read(lines, at, &mut Vec::new()) {
         return Some(wider);
     }
-    let (text, fields) = (sheet.document.text(other), lines.read(at, is_first).1.to_vec());
+    let fields = lines.read(at, is_first).1.to_vec();
     wider.is_fixed = false;
     let mut swapped = wider.clone();
     if swap_words(&mut swapped, text, &fields).is_some() && swapped.read(lines, at, &mut Vec::new()) {
