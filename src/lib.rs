@@ -31,7 +31,6 @@ mod diff;
 mod input;
 mod model;
 mod options;
-mod outline;
 mod output;
 mod panics;
 mod parse;

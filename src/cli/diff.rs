@@ -4,30 +4,28 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use nterse::store::{Snapshot, Store};
 use nterse::{Capture, Options};
 
+use super::options::CompactFlags;
 use super::save::StoreFlag;
-use super::specs::SpecFlags;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exits with 0 if nothing but volatile fields differ, 1 if anything else does, and 2 on trouble."
+    after_help = "Exits with 0 if there is no change to report, 1 if there is, and 2 on trouble. Secrets are \
+        replaced unless --no-redact is given.",
+    mut_arg("profile", |flag| flag.help("Which changes to show; errors shows only what got worse")),
+    mut_arg("max_tokens", |flag| flag.help("Write at most N o200k tokens, keeping first what got worse")),
+    mut_arg("textfsm", |flag| flag.hide(true))
 )]
 pub struct Diff {
     /// A file, - for standard input, a snapshot's id, or a label for its last snapshot
     old: PathBuf,
     /// The same, for the later capture
     new: PathBuf,
-    /// The command that produced both, abbreviated or not
-    #[arg(short, long, value_name = "TEXT")]
-    cmd: Option<String>,
-    /// The device's platform, such as cisco_nxos
-    #[arg(short, long, value_name = "NAME")]
-    platform: Option<String>,
     #[command(flatten)]
-    specs: SpecFlags,
+    compact: CompactFlags,
     #[command(flatten)]
     store: StoreFlag,
 }
@@ -39,15 +37,20 @@ impl Diff {
         }
         let (old, old_snapshot) = self.open(&self.old)?;
         let (new, new_snapshot) = self.open(&self.new)?;
-        let options =
-            Options { command: self.cmd, platform: self.platform, specs: self.specs.load(), ..Options::default() };
+        let options = self.compact.options()?;
+        ensure!(options.textfsm.is_none(), "diff does not take --textfsm, since templates drop what they do not know");
+        let options = Options { redact: options.redact.or(Some(true)), ..options };
         // Both sides are read with the same hints, or their records could be split differently.
         let options = new_snapshot.iter().chain(&old_snapshot).fold(options, |options, saved| saved.hints(&options));
         let old = Capture::read(old, &options).with_context(|| self.old.display().to_string())?;
         let new = Capture::read(new, &options).with_context(|| self.new.display().to_string())?;
         let difference = old.diff(&new);
         let mut out = io::stdout().lock();
-        match difference.write(&mut out).and_then(|()| out.flush()) {
+        let written = match options.max_tokens {
+            Some(cap) => difference.write_within(cap, "rerun without --max-tokens", &mut out),
+            None => difference.write(&mut out),
+        };
+        match written.and_then(|()| out.flush()) {
             // `| head` must not turn "different" into "the same".
             Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
             _ => Ok(ExitCode::from(u8::from(!difference.is_empty()))),

@@ -32,7 +32,9 @@ impl Filter {
         let mut code = ExitCode::SUCCESS;
         for path in if self.files.is_empty() { &stdin[..] } else { &self.files } {
             match open(path) {
-                Ok(input) => self.flags.filter(options.clone(), input).with_context(|| path.display().to_string())?,
+                Ok(input) => {
+                    self.flags.filter(options.clone(), input, &|| false).with_context(|| path.display().to_string())?
+                }
                 // As with cat, one missing file does not hold up the others.
                 Err(error) => code = crate::complain(&error),
             }
@@ -71,12 +73,12 @@ impl FilterFlags {
         Ok(options)
     }
 
-    /// Compacts `input` to standard output.
-    pub fn filter(&self, options: Options, input: Box<dyn Read + Send>) -> Result<()> {
+    /// Compacts `input` to standard output. `has_failed` tells, once it has ended, whether its writer failed.
+    pub fn filter(&self, options: Options, input: Box<dyn Read + Send>, has_failed: &dyn Fn() -> bool) -> Result<()> {
         // A template needs a command's whole output, and a field its whole record, however slowly they come.
         let needs_whole = options.textfsm.is_some() || options.query.names_fields();
         let is_live = self.follow || (io::stdout().is_terminal() && !needs_whole);
-        self.keep.around(options, input, self.follow, |options, input, out| {
+        self.keep.around(options, input, self.follow, has_failed, |options, input, out| {
             let compactor = Compactor::new(options, out);
             let report = feed(if self.stats { compactor.counting_tokens() } else { compactor }, input, is_live)?;
             let mut lines = if self.explain { account::explain(&report) } else { Vec::new() };

@@ -75,7 +75,7 @@ impl StoreCommand {
         match self.action {
             Action::Get(get) => code = get.run(&store, &mut out)?,
             Action::List { label, json } => list(&store.list(label.as_deref())?, json, &mut out)?,
-            Action::Rm { names } => remove(&store, &names)?,
+            Action::Rm { names } => store.remove_named(&names)?,
             Action::Prune { older_than, label } => {
                 writeln!(out, "{} removed", store.prune(label.as_deref(), older_than)?)?;
             }
@@ -130,14 +130,4 @@ fn list(snapshots: &[Snapshot], json: bool, out: &mut dyn Write) -> Result<()> {
     }
     out.flush()?;
     Ok(snapshots.iter().try_for_each(Snapshot::check)?)
-}
-
-/// Deletes nothing unless every name is known.
-fn remove(store: &Store, names: &[String]) -> Result<()> {
-    let mut snapshots = Vec::new();
-    for name in names {
-        let last = store.find(name)?;
-        snapshots.extend(if last.id() == name { vec![last] } else { store.list(Some(name))? });
-    }
-    Ok(store.remove(&snapshots)?)
 }

@@ -1,184 +1,179 @@
-//! The fields that identify each record of a list: from the spec, or else inferred from both sides.
+//! What tells a record from the others in its list, and what stays the same when a line changes.
 
-use foldhash::{HashMap, HashSet};
+use super::noise::{self, Nature};
+use super::side::{Piece, Side, hash_words};
+use super::vocabulary::Signs;
+use crate::input::prompt;
+use crate::model::{Kind, Role, Type, ValueKind};
+use crate::parse::names::is_state_label;
+use crate::spec::common::fields::NAME_LABELS;
+use crate::text::class::{Class, is_address};
+use crate::text::{has_digit, hash, mix, scan, shape};
 
-use super::labels::{self, Phrase};
-use super::timers::Timers;
-use crate::outline::words::{self, hash, hash_all, is_identifier};
-use crate::outline::{Form, Record};
+/// The most values that are tried to tell records apart.
+pub const MAX_KEYS: usize = 8;
+/// How many of a record's lines are searched for them.
+const MAX_KEY_LINES: usize = 48;
 
-const MAX_KEY_FIELDS: usize = 4;
-/// How many records of each kind, on each side, choose its key.
-const SAMPLE_RECORDS: usize = 20_000;
-/// How many lines into a block its key may stand.
-const KEY_LINES: usize = 200;
-/// Last words of the JSON and XML keys that name things, the likeliest first.
-const NAMES: &[&str] = &[
-    "name",
-    "dn",
-    "key",
-    "prefix",
-    "destination",
-    "ip",
-    "address",
-    "addr",
-    "mac",
-    "id",
-    "interface",
-    "port",
-    "neighbor",
-    "peer",
-    "index",
-    "vlan",
-];
-/// The rank of a label that is not among them, but whose value looks like a name.
-const UNNAMED: usize = 100;
+/// How surely a value names its record, surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// The spec's `key`.
+    Declared,
+    /// A row's name, or a value with the nth of the labels that name a record.
+    Name(usize),
+    /// An address, a port or the like.
+    Identifier,
+    /// Any other steady value. Two records that differ in it may still be one.
+    Other,
+}
 
-/// A column or a label, by its hash.
-type Field = u64;
+#[derive(Clone, Debug)]
+pub struct Key<'c> {
+    pub label: &'c [u8],
+    pub value: &'c [u8],
+    pub rank: Rank,
+    pub line: usize,
+}
 
-/// The key of each kind of record in one list. Rows under like headers are one kind, and so are
-/// blocks whose first lines are the same and therefore name nothing.
-#[derive(Default)]
-pub struct Keys(HashMap<u64, Vec<Field>>);
-
-/// A record, with its side and its run. A key need only be unique within a run.
-type Sample<'a> = (Record<'a>, (usize, u32));
-
-impl Keys {
-    pub fn infer(sides: [(&[Record], &[u32], &Timers); 2]) -> Keys {
-        let mut kinds: HashMap<u64, Vec<Sample>> = HashMap::default();
-        for (side, (records, runs, timers)) in sides.into_iter().enumerate() {
-            for (&record, &run) in records.iter().zip(runs) {
-                let samples = kind(record, timers).map(|kind| kinds.entry(kind).or_default());
-                if let Some(samples) = samples.filter(|samples| samples.len() < (side + 1) * SAMPLE_RECORDS) {
-                    samples.push((record, (side, run)));
-                }
-            }
-        }
-        let keys = kinds.into_iter().map(|(kind, samples)| {
-            let (first, (side, _)) = samples[0];
-            (kind, if first.is_row() { row_key(&samples, sides[side].2) } else { block_key(&samples, sides[side].2) })
-        });
-        Keys(keys.filter(|(_, key)| !key.is_empty()).collect())
-    }
-
-    /// A hash of a record's key values, if its kind has a key.
-    pub fn signature(&self, record: Record, timers: &Timers) -> Option<u64> {
-        Some(values(record, self.0.get(&kind(record, timers)?)?))
-    }
-
-    /// A record's key in words, or nothing. A cell follows its column's name unless it speaks for itself.
-    pub fn describe(&self, record: Record, timers: &Timers) -> Vec<u8> {
-        let key = kind(record, timers).and_then(|kind| self.0.get(&kind)).map_or(&[][..], Vec::as_slice);
-        if !record.is_row() {
-            return bstr::join(", ", key.iter().filter_map(|&field| Some(key_line(record, field)?.text())));
-        }
-        let cells = cells(record).filter(|(column, cell)| key.contains(&hash(column)) && !cell.is_empty());
-        let named = |(column, cell): (&[u8], &[u8])| match is_identifier(cell) || column.is_empty() {
-            true => cell.to_vec(),
-            false => [column, cell].join(&b' '),
-        };
-        bstr::join(" ", cells.map(named))
+impl Key<'_> {
+    pub fn hash(&self) -> u64 {
+        mix(hash(self.label), hash_words(self.value))
     }
 }
 
-fn kind(record: Record, timers: &Timers) -> Option<u64> {
-    match record.form() {
-        _ if record.is_row() => Some(hash(&record.setting().columns)),
-        Form::Show | Form::Tree if record.has_parts() => Some(timers.steady(record)),
+/// Reads keys and signatures, and reuses its buffers.
+#[derive(Default)]
+pub struct KeyReader<'c> {
+    pieces: Vec<Piece<'c>>,
+    keys: Vec<Key<'c>>,
+}
+
+impl<'c> KeyReader<'c> {
+    /// The first `count` values that may name the record at `at`, best first.
+    pub fn keys(&mut self, side: &Side<'c>, at: usize, count: usize) -> &[Key<'c>] {
+        self.keys.clear();
+        let is_tree = side.member(at).is_some();
+        let (mut line, end) = (at, side.document.end(at).min(at + MAX_KEY_LINES));
+        while line < end && (is_tree || self.keys.len() < count) {
+            let is_inner_list = match side.member(line) {
+                Some(Type::List) => side.document.children(line).nth(1).is_some(),
+                Some(Type::Output) => true,
+                Some(_) => false,
+                None => line > at && matches!(side.line(line).role, Role::Record | Role::Table),
+            };
+            if !is_inner_list {
+                let first = self.keys.len();
+                self.push_keys(side, line, line == at);
+                self.keys[first..].sort_by_key(|key| key.rank);
+            }
+            line = if is_inner_list { side.document.end(line) } else { line + 1 };
+        }
+        if is_tree {
+            self.keys.sort_by_key(|key| (key.rank == Rank::Other, side.line(key.line).depth, key.rank));
+        }
+        self.keys.truncate(count);
+        &self.keys
+    }
+
+    fn push_keys(&mut self, side: &Side<'c>, at: usize, is_first_line: bool) {
+        let (line, whole) = (side.line(at), Key { label: b"", value: side.text(at), rank: Rank::Identifier, line: at });
+        if line.kind == Kind::Exact || line.kind == Kind::Text && line.shape == shape::EVENT {
+            return self.keys.extend(noise::volatile_part(side, at).is_none().then_some(whole));
+        }
+        side.pieces(at, false, &mut self.pieces);
+        if self.pieces.is_empty() && is_first_line && line.kind == Kind::Text {
+            return self.keys.push(whole);
+        }
+        let name_column = side.name_column(at);
+        for piece in self.pieces.iter().filter(|piece| !piece.text.is_empty()) {
+            let rank = rank(side, at, piece, name_column == Some(piece.range.start));
+            let is_state = piece.kind == Some(ValueKind::State) || is_state_label(piece.label);
+            let is_unfit = rank == Rank::Other && (is_state || piece.kind == Some(ValueKind::FreeText));
+            if !is_unfit && noise::nature(side, at, piece, &self.pieces) == Nature::Steady {
+                // The words before a name may be flags or a state, which change.
+                let is_named_by_value = line.kind == Kind::Text && rank != Rank::Other && !is_plain(piece.text);
+                let label = if is_named_by_value { b"" } else { piece.label };
+                self.keys.push(Key { label, value: piece.text, rank, line: at });
+            }
+        }
+    }
+
+    /// A hash of line `at` without its padding, and without the values that change by themselves or equal `masked`.
+    pub fn steady(&mut self, side: &Side<'c>, at: usize, masked: Option<&[u8]>) -> u64 {
+        let (line, text) = (side.line(at), side.text(at));
+        if let Some((range, _)) = noise::volatile_part(side, at) {
+            return hash((&text[..range.start], &text[range.end..]));
+        }
+        if line.role == Role::Host {
+            return hash(prompt::host_of(text).unwrap_or(text));
+        }
+        if line.kind == Kind::Exact || !line.has_cells() && side.is_config(at) {
+            return hash(text);
+        }
+        if line.kind == Kind::Header {
+            return side.document.cells(line).fold(0, |sum, name| mix(sum, hash_words(name)));
+        }
+        side.pieces(at, true, &mut self.pieces);
+        self.pieces.iter().fold(hash(side.key(at)), |sum, piece| {
+            let is_steady = noise::nature(side, at, piece, &self.pieces) == Nature::Steady;
+            mix(sum, if is_steady && Some(piece.text) != masked { piece.hash() } else { 0 })
+        })
+    }
+}
+
+fn rank(side: &Side, at: usize, piece: &Piece, is_name_column: bool) -> Rank {
+    let spec = side.capture.part(at).spec.as_deref();
+    if spec.iter().flat_map(|spec| &spec.key).any(|key| key.as_bytes().eq_ignore_ascii_case(piece.label)) {
+        return Rank::Declared;
+    }
+    let name_label = || NAME_LABELS.iter().position(|label| label.eq_ignore_ascii_case(piece.label));
+    let is_identifier = match piece.kind {
+        _ if is_name_column => return Rank::Name(0),
+        _ if side.member(at).is_some() && NAME_LABELS.contains(piece.label) => {
+            return Rank::Name(name_label().unwrap_or(0));
+        }
+        _ if side.line(at).has_cells() => {
+            let is_a_word = piece.text[0].is_ascii_alphanumeric() && !piece.text.contains(&b' ');
+            is_a_word && matches!(Class::of(piece.text), Class::Address | Class::Name)
+        }
+        kind => matches!(kind, Some(ValueKind::Name | ValueKind::Interface | ValueKind::Prefix | ValueKind::Address)),
+    };
+    let is_labelled = || NAME_LABELS.contains(piece.label) || side.signs(at, piece.label).has(Signs::IDENTIFIER);
+    if is_identifier || is_labelled() { Rank::Identifier } else { Rank::Other }
+}
+
+/// Whether a value would say little without its label, as a number or an ordinary word would.
+pub fn is_plain(value: &[u8]) -> bool {
+    !value.contains(&b' ') && matches!(Class::of(value), Class::Number | Class::Plain | Class::Symbol)
+}
+
+/// A hash of the words of a line of a report that are not numbers or times. It is the same for a row and its text.
+pub fn wording(side: &Side, at: usize) -> Option<u64> {
+    match side.line(at).kind {
+        Kind::Text | Kind::Row | Kind::Header if !side.is_config(at) => {
+            let text = side.document.words(side.line(at));
+            let is_fixed = |word: &&[u8]| !has_digit(word) || !word[0].is_ascii_digit() && !word.contains(&b':');
+            Some(scan::words(&text).filter(is_fixed).fold(0, |sum, word| mix(sum, hash(word))))
+        }
         _ => None,
     }
 }
 
-fn cells(row: Record<'_>) -> impl Iterator<Item = (&[u8], &[u8])> {
-    row.setting().columns.iter().map(Vec::as_slice).zip(row.cells())
-}
-
-fn key_line(block: Record, field: Field) -> Option<Record> {
-    block.lines().skip(1).take(KEY_LINES).find(|line| labels::of_line(line.text()) == field)
-}
-
-fn values(record: Record, key: &[Field]) -> u64 {
-    if record.is_row() {
-        return hash_all(cells(record).filter(|(column, _)| key.contains(&hash(column))));
+/// The same for lines that play one part, whatever their values.
+pub fn part_played(side: &Side, at: usize) -> Option<u64> {
+    let line = side.line(at);
+    match line.kind {
+        Kind::Member(Type::Object | Type::List | Type::Output) => Some(0),
+        Kind::Row => Some(1),
+        Kind::Header => Some(hash(side.document.cells(line).next())),
+        Kind::Text if !side.is_config(at) => Some(hash(shape::shape(side.text(at)))),
+        _ => None,
     }
-    hash_all(key.iter().map(|&field| key_line(record, field).map(Record::text)))
 }
 
-fn distinct(samples: &[Sample], key: &[Field]) -> usize {
-    samples.iter().map(|&(record, run)| (run, values(record, key))).collect::<HashSet<_>>().len()
-}
-
-/// The first few `fields` that help to tell the records apart.
-fn distinguishing(samples: &[Sample], fields: impl Iterator<Item = Field>) -> Vec<Field> {
-    let (mut key, mut best) = (Vec::new(), distinct(samples, &[]));
-    for field in fields {
-        if best == samples.len() || key.len() == MAX_KEY_FIELDS {
-            break;
-        }
-        key.push(field);
-        match distinct(samples, &key) {
-            count if count > best => best = count,
-            _ => _ = key.pop(),
-        }
-    }
-    key
-}
-
-fn is_declared(record: Record, name: &[u8]) -> bool {
-    record.setting().spec.iter().flat_map(|spec| &spec.key).any(|label| labels::names_column(label, name))
-}
-
-fn row_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
-    let row = samples[0].0;
-    let declared: Vec<_> = cells(row).filter(|(column, _)| is_declared(row, column)).map(|it| hash(it.0)).collect();
-    let steady: Vec<_> =
-        cells(row).zip(timers.steady_columns(row)).filter_map(|(it, steady)| steady.then_some(it)).collect();
-    let is_name = |field: Field| steady.iter().any(|(column, cell)| hash(column) == field && is_identifier(cell));
-    let fields = steady.iter().map(|(column, _)| hash(column));
-    if !declared.is_empty() {
-        return declared;
-    }
-    let mut key = distinguishing(samples, fields.clone());
-    // A column before the name, such as the VLAN before a MAC address, may turn out to be needless.
-    while key.len() > 1
-        && !is_name(key[0])
-        && is_name(key[1])
-        && distinct(samples, &key[1..]) == distinct(samples, &key)
-    {
-        key.remove(0);
-    }
-    if key.is_empty() {
-        key.extend(fields.clone().take(2).find(|&field| is_name(field)).or(fields.clone().next()));
-    }
-    key
-}
-
-/// A block's key is made only of lines that look like names, and must be unique.
-fn block_key(samples: &[Sample], timers: &Timers) -> Vec<Field> {
-    if distinct(samples, &[]) == samples.len() {
-        return Vec::new();
-    }
-    let block = samples[0].0;
-    let rank = |line: Record| {
-        let label = labels::before_colon(line.text())?;
-        let phrase = Phrase::new(label);
-        let by_label =
-            NAMES.iter().position(|name| block.form() == Form::Tree && phrase.last_word() == name.as_bytes());
-        let by_value = words::split(&line.text()[label.len()..]).any(is_identifier).then_some(UNNAMED);
-        let is_value = line.text().len() > label.len() + 1 && timers.of(line).is_empty();
-        let rank = if is_declared(block, label) { Some(0) } else { by_label.or(by_value).map(|rank| rank + 1) };
-        Some((rank.filter(|_| is_value)?, labels::of_line(line.text())))
-    };
-    // The block's own members come before those of the lists in it.
-    let own: Vec<_> = block.indented_parts().into_iter().filter(|part| !part.has_parts()).filter_map(rank).collect();
-    let mut ranked =
-        if own.is_empty() { block.lines().skip(1).take(KEY_LINES).filter_map(rank).collect() } else { own };
-    let ranked_by_spec = ranked.iter().filter(|&&(rank, _)| rank == 0).count();
-    // YANG and most devices put the key first.
-    let has_key_first = ranked.first().is_some_and(|&(rank, _)| rank <= UNNAMED);
-    ranked[usize::from(has_key_first && ranked_by_spec == 0)..].sort_by_key(|&(rank, _)| rank);
-    let key = distinguishing(samples, ranked.into_iter().map(|(_, field)| field).take(4 * MAX_KEY_FIELDS));
-    if distinct(samples, &key) == samples.len() { key } else { Vec::new() }
+/// A hash of the addresses on a line.
+pub fn addresses(side: &Side, at: usize) -> u64 {
+    let text = side.document.words(side.line(at));
+    scan::words(&text).filter(|word| is_address(word)).fold(0, |sum, word| mix(sum, hash(word)))
 }

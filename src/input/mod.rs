@@ -19,7 +19,7 @@ use std::io;
 use bstr::ByteSlice;
 
 pub use self::commands::{Detector, Output};
-pub use self::complaints::is_device_error;
+pub use self::complaints::{is_device_error, is_hang_up};
 pub use self::decode::Decoder;
 use crate::model::PassedThrough;
 use crate::panics;

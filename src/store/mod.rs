@@ -20,6 +20,7 @@ mod excerpt;
 mod folder;
 #[cfg(feature = "redis")]
 mod redis;
+mod report;
 mod saving;
 mod snapshot;
 
@@ -41,13 +42,17 @@ trait Backend: Send + Sync {
     fn draft(&self, id: &Id) -> io::Result<Option<Box<dyn Draft>>>;
     /// All ids in any order, or those of `label`, oldest first. Some may be gone.
     fn ids(&self, label: Option<&str>) -> io::Result<Vec<Id>>;
+    /// The ids that [`Backend::ids`] may lack because an index was lost.
+    fn unindexed_ids(&self) -> io::Result<Vec<Id>> {
+        Ok(Vec::new())
+    }
     /// The stored description of each id that exists.
     fn descriptions(&self, ids: &[Id]) -> io::Result<Vec<Option<Vec<u8>>>>;
     fn raw(&self, snapshot: &Snapshot) -> io::Result<Box<dyn Read + Send>>;
     fn remove(&self, snapshots: &[Snapshot]) -> io::Result<()>;
     /// The time by the clock that all writers share.
     fn now(&self) -> io::Result<SystemTime>;
-    /// Deletes what killed writers left.
+    /// Deletes what killed writers or evictions left.
     fn sweep(&self) {}
 }
 
@@ -105,12 +110,19 @@ impl Store {
                 return Ok(snapshot);
             }
         }
-        Err(io::Error::new(ErrorKind::NotFound, format!("no snapshot has the id or label {name:?}")))
+        let unindexed = if Id::parse(name).is_none() { self.list(Some(name))?.pop() } else { None };
+        unindexed.ok_or_else(|| not_found(name))
     }
 
     /// All snapshots, or those with `label`, oldest first.
     pub fn list(&self, label: Option<&str>) -> io::Result<Vec<Snapshot>> {
-        let mut snapshots = self.describe(self.backend.ids(label)?)?;
+        let ids = self.backend.ids(label)?;
+        let mut others = self.backend.unindexed_ids()?;
+        let indexed: foldhash::HashSet<&str> = ids.iter().map(Id::as_str).collect();
+        others.retain(|id| !indexed.contains(id.as_str()));
+        let mut snapshots = self.describe(others)?;
+        snapshots.retain(|snapshot| label.is_none() || snapshot.label() == label);
+        snapshots.extend(self.describe(ids)?);
         snapshots.retain(|snapshot| label.is_none_or(|label| snapshot.answers_to(label)));
         snapshots.sort_by_key(Snapshot::time);
         Ok(snapshots)
@@ -132,6 +144,29 @@ impl Store {
         self.backend.remove(snapshots)
     }
 
+    /// Deletes the snapshots with these ids, and all those with these labels. It deletes nothing unless every name is
+    /// known. A name whose snapshots the server has evicted is known, and is forgotten.
+    pub fn remove_named(&self, names: &[impl AsRef<str>]) -> io::Result<()> {
+        let mut snapshots = Vec::new();
+        for name in names.iter().map(AsRef::as_ref) {
+            let id = Id::parse(name);
+            let found = match &id {
+                Some(id) => self.describe(vec![id.clone()])?,
+                None => self.list(Some(name))?,
+            };
+            if found.is_empty() {
+                let indexed = self.backend.ids(id.is_none().then_some(name))?;
+                if !indexed.iter().any(|other| id.as_ref().is_none_or(|id| id == other)) {
+                    return Err(not_found(name));
+                }
+            }
+            snapshots.extend(found);
+        }
+        self.remove(&snapshots)?;
+        self.backend.sweep();
+        Ok(())
+    }
+
     /// Deletes the readable snapshots, or only those with `label`, that are at least `age` old.
     /// Returns how many there were.
     pub fn prune(&self, label: Option<&str>, age: std::time::Duration) -> io::Result<usize> {
@@ -147,6 +182,10 @@ impl Store {
         let descriptions = self.backend.descriptions(&ids)?;
         Ok(ids.into_iter().zip(descriptions).filter_map(|(id, json)| Some(Snapshot::from_json(id, &json?))).collect())
     }
+}
+
+fn not_found(name: &str) -> io::Error {
+    io::Error::new(ErrorKind::NotFound, format!("no snapshot has the id or label {name:?}"))
 }
 
 /// Mistyped URLs count too, or their passwords would become the names of folders.

@@ -8,7 +8,9 @@
 //!
 //! A draft stays on this machine, and goes up in one transaction, which the server discards if the
 //! writer dies. Each operation has its own connection, so none goes stale while a device is slow.
+//! A server that is short of memory may evict any one of these keys and keep the others.
 
+use std::collections::BTreeSet;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, Write};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -21,14 +23,18 @@ const CHUNK_BYTES: usize = 1024 * 1024;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 const ALL_IDS: &str = "nterse:snapshots";
+const SNAPSHOT_PREFIX: &str = "nterse:snapshot:";
+const LABEL_PREFIX: &str = "nterse:label:";
+/// Requests stay this small, so that none holds up the server's other clients.
+const KEYS_PER_REQUEST: usize = 1000;
 const DESCRIPTION: &str = "description";
 
 fn snapshot_key(id: &Id) -> String {
-    format!("nterse:snapshot:{}", id.as_str())
+    format!("{SNAPSHOT_PREFIX}{}", id.as_str())
 }
 
 fn label_key(label: &str) -> String {
-    format!("nterse:label:{label}")
+    format!("{LABEL_PREFIX}{label}")
 }
 
 /// The sorted sets that list `snapshot`.
@@ -74,6 +80,24 @@ fn server_time(connection: &mut Connection) -> RedisResult<SystemTime> {
     Ok(UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_micros(micros))
 }
 
+/// The keys that start with `prefix`, each once. A user who may not `SCAN` gets none, and relies on the indexes.
+fn keys_starting(connection: &mut Connection, prefix: &str) -> RedisResult<BTreeSet<Vec<u8>>> {
+    let (mut keys, mut cursor) = (BTreeSet::new(), 0u64);
+    loop {
+        let mut scan = cmd("SCAN");
+        scan.arg(cursor).arg("MATCH").arg(format!("{prefix}*")).arg("COUNT").arg(KEYS_PER_REQUEST);
+        let (next, found): (u64, Vec<Vec<u8>>) = match scan.query(connection) {
+            Err(error) if matches!(error.code(), Some("NOPERM" | "ERR")) => return Ok(keys),
+            reply => reply?,
+        };
+        keys.extend(found);
+        if next == 0 {
+            return Ok(keys);
+        }
+        cursor = next;
+    }
+}
+
 impl Backend for Redis {
     fn draft(&self, id: &Id) -> io::Result<Option<Box<dyn Draft>>> {
         if self.talk(|connection| cmd("EXISTS").arg(snapshot_key(id)).query(connection))? {
@@ -86,6 +110,11 @@ impl Backend for Redis {
         let index = label.map_or(ALL_IDS.into(), label_key);
         let names: Vec<String> = self.talk(|connection| cmd("ZRANGE").arg(index).arg(0).arg(-1).query(connection))?;
         Ok(names.iter().filter_map(|name| Id::parse(name)).collect())
+    }
+
+    fn unindexed_ids(&self) -> io::Result<Vec<Id>> {
+        let keys = self.talk(|connection| keys_starting(connection, SNAPSHOT_PREFIX))?;
+        Ok(keys.iter().filter_map(|key| Id::parse(str::from_utf8(&key[SNAPSHOT_PREFIX.len()..]).ok()?)).collect())
     }
 
     fn descriptions(&self, ids: &[Id]) -> io::Result<Vec<Option<Vec<u8>>>> {
@@ -121,6 +150,27 @@ impl Backend for Redis {
 
     fn now(&self) -> io::Result<SystemTime> {
         self.talk(server_time)
+    }
+
+    /// Takes the ids of evicted snapshots out of every index.
+    fn sweep(&self) {
+        let _ = self.talk(|connection| {
+            for index in keys_starting(connection, LABEL_PREFIX)?.into_iter().chain([ALL_IDS.into()]) {
+                let ids: Vec<String> = cmd("ZRANGE").arg(&index).arg(0).arg(-1).query(connection)?;
+                for ids in ids.chunks(KEYS_PER_REQUEST) {
+                    let mut tests = redis::pipe();
+                    for id in ids {
+                        tests.cmd("EXISTS").arg(format!("{SNAPSHOT_PREFIX}{id}"));
+                    }
+                    let exist: Vec<bool> = tests.query(connection)?;
+                    let gone: Vec<_> = ids.iter().zip(exist).filter(|(_, exists)| !exists).map(|(id, _)| id).collect();
+                    if !gone.is_empty() {
+                        cmd("ZREM").arg(&index).arg(gone).exec(connection)?;
+                    }
+                }
+            }
+            Ok(())
+        });
     }
 }
 

@@ -56,6 +56,7 @@ impl Write for Saving {
     }
 }
 
+/// `store list` prints it, so it has no secrets.
 fn echoed_command(opening: &[u8]) -> io::Result<Option<String>> {
     let mut command = None;
     let mut take_first = |piece: Piece| {
@@ -64,7 +65,7 @@ fn echoed_command(opening: &[u8]) -> io::Result<Option<String>> {
         }
         Ok(())
     };
-    let mut reader = Reader::new(&Options::default(), WINDOW_BYTES);
+    let mut reader = Reader::new(&Options { redact: Some(true), ..Options::default() }, WINDOW_BYTES);
     reader.push(opening, &mut take_first)?;
     reader.flush(&mut take_first)?;
     Ok(command)

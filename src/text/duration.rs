@@ -12,9 +12,9 @@ pub struct Duration {
     pub length: usize,
     /// It is a number with no unit.
     pub is_bare: bool,
-    seconds: f64,
+    pub seconds: f64,
     /// The smallest unit shown, below which the device cut it off.
-    precision: f64,
+    pub precision: f64,
 }
 
 impl Duration {

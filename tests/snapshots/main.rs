@@ -2,6 +2,9 @@
 
 mod diff;
 mod folder;
+mod mutations;
+mod noise;
+mod polls;
 mod properties;
 #[cfg(feature = "redis")]
 mod redis;

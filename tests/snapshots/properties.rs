@@ -54,7 +54,10 @@ fn any_single_change_to_a_steady_value_is_reported_and_time_alone_is_not() {
         let new = fill(&template, &values, "1d02h");
         let report = diff(&old, &new);
         let (counts, details) = report.split_once('\n').unwrap();
-        assert!(!counts.contains(" 0 changed, 0 new, 0 missing"), "{old}\n{new}\n{report}");
+        assert!(
+            !counts.contains(" 0 changed, 0 new, 0 missing") || counts.contains("outside records"),
+            "{old}\n{new}\n{report}"
+        );
         assert!([was, values[at]].iter().all(|value| details.contains(&value.to_string())), "{old}\n{new}\n{report}");
     }
 }

@@ -97,3 +97,42 @@ fn version_1_keys_stay_readable() {
     assert_eq!(server.site().text(&["store", "get", "sw1"], ""), "whole\n");
     assert_eq!(server.site().ids(), ["s100000001"]);
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn rm_and_prune_cope_with_evicted_keys() {
+    let server = Server::start(&[]);
+    let site = server.site();
+    let prune = ["store", "prune", "--older-than", "0s"];
+    for removal in [&prune[..], &["store", "rm", "sw1"]] {
+        for evicted in ["nterse:snapshot:FIRST", "nterse:snapshot:LAST", "nterse:label:sw1", "nterse:snapshots"] {
+            let [first, last] = ["one\n", "two\n"].map(|text| site.save(&["--save=sw1"], text));
+            server.query::<()>(&["DEL", &evicted.replace("FIRST", &first).replace("LAST", &last)]);
+            assert_eq!(
+                site.text(&["store", "get", "sw1"], ""),
+                if evicted.ends_with("LAST") { "one\n" } else { "two\n" }
+            );
+            site.save(&["--save=sw1"], "three\n");
+            site.text(removal, "");
+            assert_eq!(server.query::<u64>(&["DBSIZE"]), 0, "{removal:?} without {evicted}");
+        }
+    }
+    for by_id in [true, false] {
+        let id = site.save(&["--save=sw1"], "one\n");
+        server.query::<()>(&["DEL", &format!("nterse:snapshot:{id}")]);
+        site.text(&["store", "rm", if by_id { &id } else { "sw1" }], "");
+        assert_eq!(server.query::<u64>(&["DBSIZE"]), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_user_who_may_not_scan_still_has_the_indexes() {
+    let server = Server::start(&[]);
+    server.query::<()>(&["ACL", "SETUSER", "default", "-scan"]);
+    let site = server.site();
+    let id = site.save(&["--since", "sw1"], "one\n");
+    assert_eq!(site.ids(), [id]);
+    site.text(&["store", "rm", "sw1"], "");
+    assert_eq!(server.query::<u64>(&["DBSIZE"]), 0);
+}

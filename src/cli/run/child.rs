@@ -1,5 +1,6 @@
 //! Stands in for a wrapped command: signals go to it, and its way of ending becomes ours.
 
+use std::cell::OnceCell;
 use std::ffi::c_int;
 use std::io::{self, PipeReader, Read};
 use std::os::unix::process::ExitStatusExt;
@@ -25,6 +26,7 @@ type Signals = SignalsInfo<WithOrigin>;
 
 pub struct Wrapped {
     status: Receiver<io::Result<ExitStatus>>,
+    ended: OnceCell<Result<ExitStatus, String>>,
 }
 
 impl Wrapped {
@@ -48,11 +50,12 @@ impl Wrapped {
                 die_by(signal);
             }
         });
-        Ok((Wrapped { status }, output))
+        Ok((Wrapped { status, ended: OnceCell::new() }, output))
     }
 
-    pub fn wait(self) -> io::Result<ExitStatus> {
-        self.status.recv().map_err(io::Error::other)?
+    pub fn wait(&self) -> io::Result<ExitStatus> {
+        let receive = || self.status.recv().map_err(io::Error::other).flatten().map_err(|error| error.to_string());
+        self.ended.get_or_init(receive).clone().map_err(io::Error::other)
     }
 }
 

@@ -41,7 +41,8 @@ impl Run {
             }
         };
         let (wrapped, output) = Wrapped::supervise(child)?;
-        let filtered = self.flags.filter(options, Box::new(output));
+        let has_failed = || !wrapped.wait().is_ok_and(|status| status.success());
+        let filtered = self.flags.filter(options, Box::new(output), &has_failed);
         let status = wrapped.wait()?;
         match filtered {
             Err(error) if child::succeeded_or_lost_its_reader(status) => return Err(error),

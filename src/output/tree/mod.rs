@@ -3,7 +3,6 @@
 mod fields;
 mod node;
 mod note;
-mod outline;
 mod path;
 mod read;
 mod rows;
@@ -17,7 +16,6 @@ mod write;
 
 pub use self::fields::fields;
 pub use self::note::{Opening, is_end_note, is_next_part};
-pub use self::outline::Spelling;
 pub use self::source::{expand, write_json};
 pub use self::write::write;
 

@@ -11,7 +11,7 @@ mod fields;
 mod network;
 mod pattern;
 mod record;
-mod refusals;
+pub mod refusals;
 mod sieve;
 mod summary;
 mod table;

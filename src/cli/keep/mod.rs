@@ -1,16 +1,16 @@
 //! The filter with `--save` or `--since`: the input is kept while the output is written.
 
+mod poll;
+
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use nterse::store::{Saving, Snapshot, Store};
-use nterse::{Capture, Options};
+use nterse::Options;
+use nterse::store::{Saving, Snapshot};
 
+use self::poll::Poll;
 use super::save::{self, SAVED_LINE_TOKENS, SaveFlags};
-
-/// A label's last snapshot, and what it holds.
-type Last = (Snapshot, Capture);
 
 #[derive(clap::Args)]
 pub struct KeepFlags {
@@ -39,69 +39,40 @@ impl KeepFlags {
     /// Trouble with the store is reported only once the output is delivered.
     ///
     /// If the reader of the output leaves, the rest of the input is still saved, unless it `is_endless`.
+    /// `has_failed` is asked after the input's end whether the command that wrote it failed.
     pub fn around(
         &self,
         mut options: Options,
         input: Box<dyn Read + Send>,
         is_endless: bool,
+        has_failed: &dyn Fn() -> bool,
         compact: impl FnOnce(&Options, Box<dyn Read + Send>, &mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let mut out = LineEnds { inner: io::stdout().lock(), mid_line: false };
-        if !self.is_wanted() {
+        if let Some(label) = &self.since {
+            return Poll { label, store: &self.save.store, out }.run(options, input, has_failed, compact);
+        }
+        if !self.save.wanted() {
             return compact(&options, input, &mut out);
         }
-        let (saving, last) = match self.start(&mut options) {
-            Ok(started) => started,
+        let saving = match self.save.start(&options) {
+            Ok(saving) => saving,
             Err(error) => {
                 return unless_closed(compact(&options, input, &mut out)).and(Err(error).context("not saved"));
             }
         };
-        let id = saving.id().to_owned();
-        options.fetch_hint = Some(self.save.store.command(&format!("store get {id}")));
+        options.fetch_hint = Some(self.save.store.command(&format!("store get {}", saving.id())));
         options.max_tokens = options.max_tokens.map(|cap| cap.saturating_sub(SAVED_LINE_TOKENS));
         let tee = Tee(Arc::new(Mutex::new((input, Some(saving)))));
-        let written = match &last {
-            Ok(Some((snapshot, last))) => {
-                let remedy = self.save.store.command(&format!("diff {} {id}", snapshot.id()));
-                write_changes(last, tee.clone(), &options, &remedy, &mut out)
-            }
-            _ => compact(&options, Box::new(tee.clone()), &mut out),
-        };
+        let written = compact(&options, Box::new(tee.clone()), &mut out);
         if is_endless {
             written?
         } else {
             unless_closed(written)?
         }
         let snapshot = tee.finish().context("not saved")?;
-        let line_end = if out.mid_line { "\n" } else { "" };
-        writeln!(out, "{line_end}[saved: {}]", snapshot.id())?;
-        last.map(drop).context("not compared")
+        Ok(out.write_last_line(&format!("[saved: {}]", snapshot.id()))?)
     }
-
-    /// Starts the snapshot, and reads the one that `--since` compares with. A poll keeps that one's hints.
-    fn start(&self, options: &mut Options) -> io::Result<(Saving, io::Result<Option<Last>>)> {
-        let Some(label) = &self.since else { return Ok((self.save.start(options)?, Ok(None))) };
-        let store = self.save.store.open()?;
-        let last = read_last(&store, label, options);
-        Ok((store.save(Some(label), options)?, last))
-    }
-}
-
-fn read_last(store: &Store, label: &str, options: &mut Options) -> io::Result<Option<Last>> {
-    let last = match store.find(label) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        found => found?,
-    };
-    *options = last.hints(options);
-    Capture::read(store.read(&last)?, options).map(|capture| Some((last, capture)))
-}
-
-fn write_changes(last: &Capture, input: impl Read, options: &Options, remedy: &str, out: &mut dyn Write) -> Result<()> {
-    let difference = last.diff(&Capture::read(input, options)?);
-    Ok(match options.max_tokens {
-        Some(cap) => difference.write_within(cap, remedy, out),
-        None => difference.write(out),
-    }?)
 }
 
 fn unless_closed(written: Result<()>) -> Result<()> {
@@ -143,6 +114,14 @@ impl Read for Tee {
 struct LineEnds<W> {
     inner: W,
     mid_line: bool,
+}
+
+impl<W: Write> LineEnds<W> {
+    fn write_last_line(&mut self, line: &str) -> io::Result<()> {
+        let line_end = if self.mid_line { "\n" } else { "" };
+        writeln!(self, "{line_end}{line}")?;
+        self.flush()
+    }
 }
 
 impl<W: Write> Write for LineEnds<W> {
