@@ -66,6 +66,8 @@ Destination     Gateway         Genmask         Flags Metric Iface
 192.0.2.128     0.0.0.0         255.255.255.128 U     100    eth1
 ";
     assert_eq!(covering(masks, "192.0.2.130"), "0.0.0.0/0 192.0.2.128/25");
+    let lengths = r#"[{"prefix": "192.0.2.0", "prefixLen": 25}, {"prefix": "192.0.2.128", "prefixLen": 25}]"#;
+    assert_eq!(covering(lengths, "192.0.2.130"), "192.0.2.128/25");
 }
 
 #[test]

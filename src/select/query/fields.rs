@@ -10,6 +10,7 @@ use super::network;
 use crate::model::{Document, Kind, ValueKind};
 use crate::parse::names::{Named, Names, Place, is_state_label};
 use crate::parse::records::name_column;
+use crate::spec::common::queries::LENGTH_LABELS;
 use crate::spec::common::scopes::NETWORK;
 
 /// Where a field's values come from.
@@ -161,22 +162,33 @@ impl<'d> Records<'d> {
 
     fn prefix(&self) -> Option<Value<'d>> {
         let label = ValueKind::Prefix.name().as_bytes();
-        let name = self.name();
-        let network = name.text.rsplit_str(" ").next().and_then(network::parse);
-        let Some((address, false)) = network else {
-            let named = self.own.iter().find(|field| is_same_name(&field.name, label));
-            let text = if network.is_some() { name.text } else { named?.value.into() };
-            return Some(Value { name: label.into(), text });
+        let named = self.own.iter().find(|field| is_same_name(&field.name, label));
+        let text = named.map_or_else(|| self.name().text, |field| field.value.into());
+        let address = match text.rsplit_str(" ").next().and_then(network::parse) {
+            Some((address, false)) => address,
+            None if named.is_none() => return None,
+            _ => return Some(Value { name: label.into(), text }),
         };
-        let mut after = self.own.iter().skip_while(|field| *field.value != *name.text).skip(1).take(2);
-        // A default route's mask is `0.0.0.0`, which `classful` gives too.
-        let is_mask = |field: &&Named| field.value.starts_with(b"255.");
-        let length = after.find(is_mask).and_then(|field| network::mask_length(field.value));
-        let network = match length.or_else(|| self.heading_length()) {
-            Some(length) => IpNet::new(address.addr(), length).ok()?,
+        let network = match self.own_length(&text).or_else(|| self.heading_length()) {
+            // With bits past the length, it is a host's address.
+            Some(length) => IpNet::new(address.addr(), length).ok().filter(|network| *network == network.trunc())?,
+            // JSON and XML leave out no length, so this is some host's address.
+            None if named.is_none() && self.document.is_tree() => return None,
             None => network::classful(address),
         };
         Some(Value { name: label.into(), text: network.to_string().into_bytes().into() })
+    }
+
+    /// The length that a field of its own gives to `address`, or else a mask that stands near it.
+    fn own_length(&self, address: &[u8]) -> Option<u8> {
+        let is_length = |field: &&Named| {
+            let key: Vec<u8> = key(field.label).collect();
+            LENGTH_LABELS.iter().any(|label| key.ends_with(label))
+        };
+        let length = |field: &Named| field.value.to_str().ok()?.parse().ok().or(network::mask_length(field.value));
+        // `route -n` has the gateway between the two.
+        let near = self.own.iter().skip_while(|field| field.value != address).skip(1).take(2);
+        self.own.iter().filter(is_length).chain(near.filter(|field| field.value.starts_with(b"255."))).find_map(length)
     }
 
     /// The length that `192.0.2.0/26 is subnetted` gives to the routes under it.
