@@ -30,6 +30,18 @@ fn every_record_has_a_name_and_most_a_state() {
 }
 
 #[test]
+fn a_bgp_session_with_a_count_of_prefixes_is_established() {
+    let summary = "\
+Neighbor        V    AS MsgRcvd MsgSent  Up/Down  State/PfxRcd
+192.0.2.1       4 64497    8100    8050  3w0d              120
+192.0.2.5       4 64498       0       0  never    Active
+192.0.2.9       4 64499      12      14  00:04:31            0
+";
+    assert_eq!(rows(&["-w", "state!=established", "--fields", "state"], summary), ["192.0.2.5|Active"]);
+    assert_eq!(rows(&["-w", "pfxrcd=0", "-w", "up/down<1h", "--fields", "as"], summary), ["192.0.2.9|64499"]);
+}
+
+#[test]
 fn a_missing_line_is_a_blank_value() {
     let names =
         |test| rows(&["-w", test, "--fields", "name"], interfaces()).join(" ").replace("GigabitEthernet1/0/", "");
@@ -66,6 +78,9 @@ Destination     Gateway         Genmask         Flags Metric Iface
 192.0.2.128     0.0.0.0         255.255.255.128 U     100    eth1
 ";
     assert_eq!(covering(masks, "192.0.2.130"), "0.0.0.0/0 192.0.2.128/25");
+    let linux =
+        "default via 192.0.2.1 dev eth0\n192.0.2.0/25 dev eth0 scope link\n192.0.2.128/25 dev eth1 scope link\n";
+    assert_eq!(covering(linux, "192.0.2.130"), "default 192.0.2.128/25");
     let lengths = r#"[{"prefix": "192.0.2.0", "prefixLen": 25}, {"prefix": "192.0.2.128", "prefixLen": 25}]"#;
     assert_eq!(covering(lengths, "192.0.2.130"), "192.0.2.128/25");
 }

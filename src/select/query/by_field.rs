@@ -76,7 +76,7 @@ impl ByField {
         let mut records = Records::new(document, std::mem::take(&mut self.last_context));
         // The first records are all read, for the sample values that an empty answer shows.
         let is_first = self.columns.resolve(&mut records);
-        let sieves = if is_first { Vec::new() } else { self.sieves() };
+        let sieves = if is_first || document.is_tree() { Vec::new() } else { self.sieves() };
         let may_pass = |&at: &usize| is_candidate(at) && sieves.iter().all(|sieve| sieve.may_pass(document, at));
 
         let (columns, tests) = (&mut self.columns.all, self.conditions.len());
@@ -123,6 +123,8 @@ impl ByField {
 
     fn sieves(&self) -> Vec<Sieve> {
         let tests = self.conditions.iter().zip(&self.columns.all);
-        tests.filter(|(_, column)| !column.is_from(Source::Context)).filter_map(|(test, _)| test.sieve()).collect()
+        // These values need not be among the record's own words.
+        let is_elsewhere = |column: &Column| column.is_from(Source::Context) || column.is_from(Source::State);
+        tests.filter(|(_, column)| !is_elsewhere(column)).filter_map(|(test, _)| test.sieve()).collect()
     }
 }

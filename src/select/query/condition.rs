@@ -131,7 +131,7 @@ impl Condition {
                     return true;
                 }
             }
-            return false;
+            return list == network::DEFAULT;
         }
         if let Some(wanted) = range(&self.text) {
             let covers = |(first, last): (u64, u64)| first <= wanted.0 && wanted.1 <= last;
@@ -222,6 +222,7 @@ mod tests {
             ("*> 198.51.100.0/26", "contains 198.51.100.7"),
             ("198.51.100.0 255.255.255.128", "CONTAINS 198.51.100.64/26"),
             ("198.51.100.0", "contains 198.51.100.7"),
+            ("default", "contains 198.51.100.7"),
             ("2001:db8::/32", "contains 2001:db8::7"),
             ("1,10-20, 30", "contains 15"),
             ("ALL", "contains 15"),

@@ -10,8 +10,10 @@ use super::network;
 use crate::model::{Document, Kind, ValueKind};
 use crate::parse::names::{Named, Names, Place, is_state_label};
 use crate::parse::records::name_column;
-use crate::spec::common::queries::LENGTH_LABELS;
+use crate::spec::common::queries::{LENGTH_LABELS, NEXT_HOP_LABELS, STATE_OR_COUNT_LABELS};
 use crate::spec::common::scopes::NETWORK;
+
+const ESTABLISHED: &[u8] = b"Established";
 
 /// Where a field's values come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +116,7 @@ impl<'d> Records<'d> {
             Source::Own => self.own_values(&field.name, values),
             Source::Context => self.context_value(&field.name, values),
             Source::Name => values.push(self.named_name().map_or_else(|| self.name(), Value::of)),
-            Source::State => values.extend(self.state().map(Value::of)),
+            Source::State => values.extend(self.state()),
             Source::Prefix => values.extend(self.prefix()),
         }
     }
@@ -153,20 +155,28 @@ impl<'d> Records<'d> {
         named.find(|field| is_own(field) && (field.line == self.at || !is_text(field)))
     }
 
-    fn state(&self) -> Option<&Named<'d>> {
-        let states = || self.own.iter().filter(|field| field.is_state() || is_state_label(&field.name));
+    fn state(&self) -> Option<Value<'d>> {
+        let states = || {
+            self.own.iter().filter(|field| {
+                field.is_state() || is_state_label(&field.name) || STATE_OR_COUNT_LABELS.opens(field.label)
+            })
+        };
         let is_administrative = |field: &Named| key(&field.name).take(3).eq(*b"adm");
         let named = states().find(|field| is_same_name(&field.name, ValueKind::State.name().as_bytes()));
-        named.or_else(|| states().find(|field| !is_administrative(field))).or_else(|| states().next())
+        let state = named.or_else(|| states().find(|field| !is_administrative(field))).or_else(|| states().next())?;
+        let is_count = STATE_OR_COUNT_LABELS.opens(state.label) && state.value.first().is_some_and(u8::is_ascii_digit);
+        Some(if is_count { Value { text: ESTABLISHED.into(), ..Value::of(state) } } else { Value::of(state) })
     }
 
     fn prefix(&self) -> Option<Value<'d>> {
         let label = ValueKind::Prefix.name().as_bytes();
         let named = self.own.iter().find(|field| is_same_name(&field.name, label));
         let text = named.map_or_else(|| self.name().text, |field| field.value.into());
+        let is_default_route =
+            || *text == *network::DEFAULT && self.own.iter().any(|field| NEXT_HOP_LABELS.contains(field.label));
         let address = match text.rsplit_str(" ").next().and_then(network::parse) {
             Some((address, false)) => address,
-            None if named.is_none() => return None,
+            None if named.is_none() && !is_default_route() => return None,
             _ => return Some(Value { name: label.into(), text }),
         };
         let network = match self.own_length(&text).or_else(|| self.heading_length()) {

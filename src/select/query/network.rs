@@ -8,6 +8,9 @@ use ipnet::{IpNet, Ipv4Net};
 use crate::spec::common::fields::PORT_NAMES;
 use crate::spec::common::queries::PORT_ALIASES;
 
+/// Linux's name for the prefix that holds every address.
+pub const DEFAULT: &[u8] = b"default";
+
 /// The address or prefix that `word` is, less any codes before it and any remark after it: `*>i192.0.2.0/24`.
 /// The flag tells whether it has a length.
 pub fn parse(word: &[u8]) -> Option<(IpNet, bool)> {

@@ -4,6 +4,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use ipnet::IpNet;
 
+use super::network::DEFAULT;
 use crate::model::Document;
 use crate::text::scan;
 
@@ -36,7 +37,7 @@ impl Sieve {
     fn is_in(&self, text: &[u8]) -> bool {
         match self {
             Sieve::Text(part) => text.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part)),
-            Sieve::PrefixOf(address) => may_hold_prefix(text, *address),
+            Sieve::PrefixOf(address) => may_hold_prefix(text, *address) || text.starts_with(DEFAULT),
         }
     }
 }

@@ -28,6 +28,8 @@ struct Row<'d> {
     part: Vec<u8>,
     /// For each field asked for, its values.
     fields: Vec<Vec<Value<'d>>>,
+    /// For each, whether records of this kind have it.
+    applies: Vec<bool>,
 }
 
 impl<'d> Rows<'d> {
@@ -55,7 +57,8 @@ impl<'d> Rows<'d> {
                 path.insert(0, step);
             }
         }
-        self.rows.push(Row { anchor, path, part: bstr::join(" ", names), name, fields });
+        let applies = (first..columns.len()).map(|index| record.has(part, index, &columns[index])).collect();
+        self.rows.push(Row { anchor, path, part: bstr::join(" ", names), name, fields, applies });
     }
 
     /// Puts a table in place of each run of rows that are under one heading.
@@ -121,7 +124,8 @@ fn headings<'a>(rows: &'a [Row], columns: &'a [Column]) -> Vec<(usize, &'a [u8])
     for (index, column) in columns.iter().enumerate() {
         let is_name = |row: &Row| {
             let is_implied = column.is_from(Source::Name) || column.is_from(Source::Prefix);
-            matches!(&row.fields[index][..], [only] if only.text == row.name.text && (is_implied || only.name == row.name.name))
+            let [only] = &row.fields[index][..] else { return false };
+            only.text == row.name.text && (is_implied || only.name == row.name.name)
         };
         if rows.iter().all(is_name) {
             continue;
@@ -130,7 +134,7 @@ fn headings<'a>(rows: &'a [Row], columns: &'a [Column]) -> Vec<(usize, &'a [u8])
         for value in rows.iter().flat_map(|row| &row.fields[index]) {
             note(&mut headings, (index, heading(column, value)));
         }
-        if headings.len() == count {
+        if headings.len() == count && rows.iter().any(|row| row.applies[index]) {
             headings.push((index, column.heading()));
         }
     }
