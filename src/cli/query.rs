@@ -7,7 +7,7 @@ const WHERE_HELP: &str = "Keep the records for which TEST holds; repeat it for m
     TEST is FIELD OP VALUE. OP is = != < <= > >= (numbers, units and durations compare as such), \
     ~ !~ (regex; use a|b for either), or contains (an address in a prefix, an item in a list or range). \
     Such as 'CRC>0', 'state!=up', 'uptime<1h', 'prefix contains 192.0.2.7'. \
-    The last line says how many records match";
+    The last line of every answer gives the number of records that match";
 
 const FIELDS_HELP: &str = "Show only each record's name and these fields. \
     A field is a column, a label or a JSON key, or a unique part of one, in any letter case. \

@@ -95,7 +95,7 @@ fn formats_counts_excerpts_and_the_budget_agree_on_the_number_of_records() {
             ("json", records(&[], &input).len()),
             ("csv", text(&["-f", "csv"], &input).lines().count() - 1),
             ("count-by", counts.iter().map(|row| cell(row, "count").parse::<usize>().unwrap()).sum()),
-            ("total", share(&text(&["--count-by", state], &input)).1),
+            ("total", share(&text(&["--count-by", state, "-w", "state=up"], &input)).1),
             ("match", share(&text(&["-m", "down"], &input)).1),
             ("excerpt", share(&text(&["store", "get", "ports", "--store", store, "-m", "down"], "")).1),
             ("budget", share(&text(&["--max-tokens", "150"], &input)).1),

@@ -4,7 +4,7 @@ use crate::{STATUS, interface, interfaces, plain, rows, text, trouble};
 
 #[test]
 fn an_empty_answer_says_so_and_shows_real_values() {
-    let marker = "[omitted: 4 records; 0 of 4 records match; Status has values such as connected, notconnect]";
+    let marker = "[omitted: 4 records; 0 of 4 records match; Status is only ever connected, notconnect]";
     assert_eq!(text(&["-w", "status=down"], STATUS), format!("{marker}\n"));
     for format in ["json", "csv"] {
         assert!(text(&["-w", "status=down", "-f", format], STATUS).contains(marker), "{format}");
@@ -58,7 +58,7 @@ fn counts_come_largest_first_with_a_total() {
         ["connected|10|1", "connected|20|1"]
     );
     assert!(rows(&["--count-by", "name"], STATUS).contains(&"(none)|1".to_owned()));
-    assert!(text(&["--count-by", "vlan"], STATUS).ends_with("[total: 4 of 4 records; 3 distinct values]\n"));
+    assert!(text(&["--count-by", "vlan"], STATUS).ends_with("[total: 4 records; 3 distinct values]\n"));
     assert!(trouble(&["--count-by", "vlan", "--fields", "vlan"], STATUS).contains("--fields"));
 }
 
@@ -68,7 +68,7 @@ fn counts_past_the_limit_are_totalled() {
     let table = "Vlan    Mac Address       Ports\n".to_owned() + &(0..50_100).map(row).collect::<String>();
     let answer = text(&["--count-by", "mac"], table);
     let last = answer.lines().last().unwrap();
-    assert!(last.contains("50100 of 50100 records; over 50000 distinct") && last.contains("total 49100"), "{last}");
+    assert!(last.contains("50100 records; over 50000 distinct") && last.contains("total 49100"), "{last}");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn run_and_page_answer_as_the_filter_does() {
     assert_eq!(text(&["run", "-w", "vlan=10", "--", "cat"], STATUS), answer);
     assert_eq!(text(&["page", "-w", "vlan=10"], STATUS), answer);
     let coloured = text(&["page", "--color", "always", "--count-by", "vlan"], STATUS);
-    assert!(coloured.contains("trunk") && coloured.contains("[total: 4 of 4"), "{coloured}");
+    assert!(coloured.contains("trunk") && coloured.contains("[total: 4 records"), "{coloured}");
 }
 
 #[test]

@@ -42,6 +42,25 @@ Neighbor        V    AS MsgRcvd MsgSent  Up/Down  State/PfxRcd
 }
 
 #[test]
+fn the_state_is_a_labelled_one_before_a_stray_word_and_the_answer_says_which() {
+    let neighbour = |host: u8, state: &str| {
+        format!(
+            "BGP neighbor is 192.0.2.{host}\n  Remote AS 64497\n  Passive mode, enabled\n  BGP state = {state}\n  Hold time is 90\n\n"
+        )
+    };
+    let answer = text(&["-w", "state=idle"], neighbour(1, "Established") + &neighbour(5, "Idle"));
+    assert!(answer.contains("1 of 2 records match; state is the field BGP state]"), "{answer}");
+}
+
+#[test]
+fn a_name_that_is_only_a_number_brings_the_words_that_name_its_record() {
+    let processes =
+        "PID   Holding   Freed   Process\n1     40872     3088    Chunk Manager\n2     7096      232     Load Meter\n";
+    assert_eq!(rows(&["-w", "holding>9000", "--fields", "holding"], processes), ["1|Chunk Manager|40872"]);
+    assert_eq!(rows(&["-w", "pid=2", "--fields", "freed,process"], processes), ["2|232|Load Meter"]);
+}
+
+#[test]
 fn a_missing_line_is_a_blank_value() {
     let names =
         |test| rows(&["-w", test, "--fields", "name"], interfaces()).join(" ").replace("GigabitEthernet1/0/", "");
@@ -90,7 +109,7 @@ fn a_route_has_each_of_its_next_hops() {
     assert!(text(&["-w", "via=192.0.2.5"], ROUTES).contains("3 of 4 records match"));
     assert!(text(&["-w", "via!=192.0.2.5"], ROUTES).contains("1 of 4 records match"));
     assert_eq!(rows(&["--count-by", "via"], ROUTES), ["192.0.2.5|3", "192.0.2.1|2"]);
-    assert!(text(&["--count-by", "via"], ROUTES).contains("[total: 5 in 4 of 4 records;"));
+    assert!(text(&["--count-by", "via"], ROUTES).contains("[total: 4 records, but 5 counted"));
 }
 
 #[test]
@@ -142,6 +161,8 @@ fn a_record_has_its_host_and_the_keys_above_it() {
 #[test]
 fn each_command_of_a_transcript_has_its_own_fields() {
     let transcript = format!("sw1#show interfaces status\n{STATUS}sw1#show interfaces\n{}", interfaces());
-    let answer = plain(&["-w", "CRC=44"], transcript);
+    let answer = plain(&["-w", "CRC=44"], &transcript);
     assert!(answer.starts_with("sw1#show interfaces\nGigabitEthernet1/0/2") && answer.contains("1 of 8"), "{answer}");
+    let counts = text(&["--count-by", "vlan"], transcript);
+    assert!(counts.contains("4 of 8 records; 3 distinct values; 4 more records of another kind"), "{counts}");
 }

@@ -65,7 +65,7 @@ fn finding(field: &Judged, norm: &Norm) -> Option<Severity> {
         Reading::Qualified => !is_usual,
         Reading::Good | Reading::Clean => false,
         Reading::Silent if field.column.meaning == Meaning::FreeText || field.kind == ValueKind::FreeText => false,
- Reading::Silent if field.column.counts_errors() => false,
+        Reading::Silent if field.column.counts_errors() => false,
         Reading::Silent => {
             is_among_states(field, norm) || is_exception(field, norm) || is_far_from_the_rest(field, norm)
         }

@@ -100,7 +100,8 @@ impl Joiner<'_, '_, '_> {
     fn write_rows(&mut self, records: &[usize], nesting: usize) -> bool {
         // The writer folds one-line records by itself.
         let has_blocks = || records.iter().any(|&at| self.choice.document.children(at).any(|child| self.shows[child]));
-        let Some(rows) = (records.len() >= MIN_ROWS && has_blocks()).then(|| Rows::of(self.choice, records)).flatten() else {
+        let Some(rows) = (records.len() >= MIN_ROWS && has_blocks()).then(|| Rows::of(self.choice, records)).flatten()
+        else {
             return false;
         };
         for index in rows.fields() {

@@ -80,6 +80,11 @@ impl ByField {
         let may_pass = |&at: &usize| is_candidate(at) && sieves.iter().all(|sieve| sieve.may_pass(document, at));
 
         let (columns, tests) = (&mut self.columns.all, self.conditions.len());
+        if !is_first && document.records().next().is_some() || summary.has_pattern {
+            for column in &mut columns[..tests] {
+                column.has_more_values = true;
+            }
+        }
         let wanted: Mask = (tests..columns.len()).map(|column| 1 << column).sum();
         let (mut record, mut table) = (Record::default(), Rows::new(document));
         let (mut matching, mut picked, mut parts) = (Vec::new(), Vec::new(), Vec::new());
@@ -98,7 +103,9 @@ impl ByField {
             parts.retain(|&part| is_candidate(record.parts[record.first_row(part)].at));
             // Records of another kind have no value to count, and with no test they would be a list of bare names.
             if matches!(self.outcome, Outcome::Counts(_)) || tests == 0 {
+                let has_passed = !parts.is_empty();
                 parts.retain(|&part| (tests..columns.len()).any(|index| record.has(part, index, &columns[index])));
+                summary.lacking += u64::from(has_passed && parts.is_empty());
             }
             for &part in &parts {
                 match &mut self.outcome {

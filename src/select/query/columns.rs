@@ -9,6 +9,7 @@ use crate::model::note;
 /// How many of a tested field's values an empty answer shows.
 const MAX_SAMPLES: usize = 6;
 
+#[derive(Default)]
 pub struct Column {
     pub asked: String,
     /// Absent while this command's records have no such field.
@@ -18,6 +19,10 @@ pub struct Column {
     /// The name of the first field that it stood for, and some of its values.
     pub first_name: Option<Vec<u8>>,
     pub samples: Vec<String>,
+    /// It may have values that `samples` lacks.
+    pub has_more_values: bool,
+    /// For `state`, the names of the fields that it stood for.
+    pub labels: Vec<String>,
     /// Some command's records have a field of just this name.
     is_exact: bool,
     /// The fields that it could be, if it was ever ambiguous.
@@ -26,8 +31,7 @@ pub struct Column {
 
 impl Column {
     pub fn new(asked: &str) -> Column {
-        let (asked, shapes, samples) = (asked.trim().to_owned(), HashSet::default(), Vec::new());
-        Column { asked, field: None, shapes, first_name: None, samples, is_exact: false, candidates: None }
+        Column { asked: asked.trim().to_owned(), ..Column::default() }
     }
 
     /// The heading of its column in a table.
@@ -40,11 +44,16 @@ impl Column {
     }
 
     pub fn note_sample(&mut self, value: &[u8]) {
-        if self.samples.len() < MAX_SAMPLES
-            && !value.is_empty()
-            && !self.samples.iter().any(|it| it.as_bytes() == value)
-        {
+        if self.samples.len() == MAX_SAMPLES || value.is_empty() {
+            self.has_more_values = true;
+        } else if !self.samples.iter().any(|known| known.as_bytes() == value) {
             note(&mut self.samples, sample(value));
+        }
+    }
+
+    pub fn note_label(&mut self, label: &[u8]) {
+        if self.labels.len() < MAX_SAMPLES && !self.labels.iter().any(|known| known.as_bytes() == label) {
+            note(&mut self.labels, sample(label));
         }
     }
 }

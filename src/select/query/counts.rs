@@ -81,7 +81,9 @@ impl Counts {
         let (mut table, mut hidden) = (Document::default(), total);
         if !counts.is_empty() {
             let headings = columns.iter().map(Column::heading).chain([COUNT]);
-            table.push_cells(Kind::Header, 0, headings.map(one_line)).role = Role::Table;
+            // Each count stays beside its own value, with no ranges or bracket lines.
+            let header = table.push_cells(Kind::Header, 0, headings.map(one_line));
+            (header.role, header.aligned) = (Role::Table, true);
         }
         for (count, _, key) in counts.iter().take(MAX_SHOWN_VALUES) {
             let values = key[..key.len() - 1].split(|&byte| byte == SEPARATOR).map(one_line);

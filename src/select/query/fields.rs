@@ -10,7 +10,7 @@ use super::network;
 use crate::model::{Document, Kind, ValueKind};
 use crate::parse::names::{Named, Names, Place, is_state_label};
 use crate::parse::records::name_column;
-use crate::spec::common::queries::{LENGTH_LABELS, NEXT_HOP_LABELS, STATE_OR_COUNT_LABELS};
+use crate::spec::common::queries::{LENGTH_LABELS, NEXT_HOP_LABELS, STATE_OR_COUNT_LABELS, TITLE_LABELS};
 use crate::spec::common::scopes::NETWORK;
 
 const ESTABLISHED: &[u8] = b"Established";
@@ -110,6 +110,23 @@ impl<'d> Records<'d> {
         field.map_or(Value { name: ValueKind::Name.name().as_bytes().into(), text: name.into() }, Value::of)
     }
 
+    /// What tells an inner record from its peers. For `Input: 721 packets`, that is its label.
+    pub fn inner_name(&self) -> Value<'d> {
+        let name = self.name();
+        let field = self.own.iter().find(|field| std::ptr::eq(field.value, &*name.text));
+        match field.filter(|field| field.kind == ValueKind::Number && !field.label.is_empty()) {
+            Some(count) if count.value.contains(&b' ') => Value { text: count.label.into(), ..name },
+            Some(number) => Value { text: [number.label, number.value].join(&b' ').into(), ..name },
+            None => name,
+        }
+    }
+
+    /// The words that name the record, if its name is only a number.
+    pub fn title(&self) -> Option<Value<'d>> {
+        let title = self.own.iter().find(|field| TITLE_LABELS.contains(field.label))?;
+        self.name().text.iter().all(u8::is_ascii_digit).then(|| Value::of(title))
+    }
+
     /// Appends the record's values of `field`. It has several if it repeats a line, as a route does for each next hop.
     pub fn values(&mut self, field: &Field, values: &mut Vec<Value<'d>>) {
         match field.source {
@@ -156,14 +173,23 @@ impl<'d> Records<'d> {
     }
 
     fn state(&self) -> Option<Value<'d>> {
-        let states = || {
-            self.own.iter().filter(|field| {
-                field.is_state() || is_state_label(&field.name) || STATE_OR_COUNT_LABELS.opens(field.label)
-            })
+        let is_state = |field: &&Named| {
+            field.is_state() || is_state_label(&field.name) || STATE_OR_COUNT_LABELS.opens(field.label)
         };
-        let is_administrative = |field: &Named| key(&field.name).take(3).eq(*b"adm");
-        let named = states().find(|field| is_same_name(&field.name, ValueKind::State.name().as_bytes()));
-        let state = named.or_else(|| states().find(|field| !is_administrative(field))).or_else(|| states().next())?;
+        // `Gi0/1 is up` comes before `BGP state = Idle` on a later line, and that before a stray `enabled`.
+        let rank = |field: &&Named| {
+            let is_later = field.line != self.at;
+            let is_administrative = key(&field.name).take(3).eq(*b"adm");
+            let is_plain_state = is_same_name(&field.name, ValueKind::State.name().as_bytes());
+            let is_direct = self.document.parent(field.line) == Some(self.at);
+            (
+                is_administrative,
+                is_later,
+                is_later && field.label.is_empty(),
+                !(is_plain_state && (is_direct || !is_later)),
+            )
+        };
+        let state = self.own.iter().filter(is_state).min_by_key(rank)?;
         let is_count = STATE_OR_COUNT_LABELS.opens(state.label) && state.value.first().is_some_and(u8::is_ascii_digit);
         Some(if is_count { Value { text: ESTABLISHED.into(), ..Value::of(state) } } else { Value::of(state) })
     }

@@ -56,7 +56,7 @@ impl Answerer {
         Ok(Some(Answerer {
             pattern: pattern.transpose().map_err(|why| invalid(format!("--match: {why}")))?,
             by_field: ByField::new(query).map_err(invalid)?,
-            summary: Summary::default(),
+            summary: Summary::new(query.pattern.is_some()),
             shown: Shown::default(),
             first_refusal: None,
         }))
@@ -143,7 +143,7 @@ impl Answerer {
         let (tested, others) = self.by_field.split_columns();
         Ok(match &self.by_field.outcome {
             Outcome::Counts(counts) => summary.of_counts(tested, counts, others),
-            outcome => summary.of_records(tested, matches!(outcome, Outcome::Fields(_))),
+            _ => summary.of_records(tested, others),
         })
     }
 }

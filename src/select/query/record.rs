@@ -41,6 +41,8 @@ enum Verdict<'r, 'd> {
 #[derive(Default)]
 pub struct Record<'d> {
     pub parts: Vec<Part<'d>>,
+    /// Present if it was read with its names, and its name is only a number.
+    pub title: Option<Value<'d>>,
     values: Vec<Value<'d>>,
     /// For each part and column, a range of `values`.
     cells: Vec<Range<usize>>,
@@ -74,6 +76,9 @@ impl<'d> Record<'d> {
                 }
                 if let Some(first) = self.values.get(start) {
                     let is_silent = is_further_row && (first.text.is_empty() || first.text == records.name().text);
+                    if column.is_from(Source::State) && parent.is_none() {
+                        column.note_label(&first.name);
+                    }
                     own |= 1 << index;
                     telling |= Mask::from(!is_silent) << index;
                 }
@@ -82,7 +87,11 @@ impl<'d> Record<'d> {
                 }
                 self.cells.push(start..self.values.len());
             }
-            let (name, end) = (with_names.then(|| records.name()), self.parts.len() + 1);
+            if with_names && parent.is_none() {
+                self.title = records.title();
+            }
+            let name = with_names.then(|| if parent.is_none() { records.name() } else { records.inner_name() });
+            let end = self.parts.len() + 1;
             self.parts.push(Part { at, parent, name, is_further_row, shape, end, own, within: 0, telling });
         }
         self.lift_sections();

@@ -5,8 +5,8 @@ use bstr::ByteSlice;
 use super::catalogue::sample;
 use super::columns::Column;
 use super::counts::Counts;
-use super::fields::Value;
-use crate::model::Document;
+use super::fields::{Value, is_same_name};
+use crate::model::{Document, note};
 use crate::select::marker;
 
 /// What follows the last section.
@@ -25,10 +25,13 @@ pub struct Ending {
 
 #[derive(Default)]
 pub struct Summary {
+    pub has_pattern: bool,
     pub records: u64,
     pub matching: u64,
     /// How many records, further rows and inner records match, each counted by itself.
     pub parts: u64,
+    /// How many records pass, but are of a kind that lacks the fields to show or to count.
+    pub lacking: u64,
     /// Lines outside any record match.
     pub has_other_lines: bool,
     /// Some matching records are shown only in part.
@@ -39,6 +42,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn new(has_pattern: bool) -> Summary {
+        Summary { has_pattern, ..Summary::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.matching == 0 && !self.has_other_lines
     }
@@ -52,39 +59,43 @@ impl Summary {
     }
 
     /// `[omitted: 45 records; 3 of 48 records match]`
-    pub fn of_records(&self, tested: &[Column], has_fewer_fields: bool) -> Ending {
+    pub fn of_records(&self, tested: &[Column], shown: &[Column]) -> Ending {
         let mut omitted = Vec::new();
         if self.matching < self.records {
             omitted.push(counted(self.records - self.matching, "record"));
         }
-        if self.matching > 0 && (has_fewer_fields || self.is_partial) {
-            omitted.push(if has_fewer_fields { "other fields" } else { "other lines" }.to_owned());
+        if self.matching > 0 && (!shown.is_empty() || self.is_partial) {
+            omitted.push(if shown.is_empty() { "other lines" } else { "other fields" }.to_owned());
         }
         let omitted = (!omitted.is_empty()).then(|| omitted.join(", "));
-        let mut words = format!("{} match", self.share());
+        let mut words = self.share(tested);
         if self.parts > self.matching {
             words += &format!(", in {} rows or parts", self.parts);
         }
-        words += &self.doubts(tested);
+        words += &self.doubts(tested, shown);
         let marker = marker(omitted.as_deref().unwrap_or("no record"), &words);
         let is_complete = self.is_complete() && !self.is_partial;
         Ending { counts: None, marker, omitted, is_complete, is_empty: self.is_empty() }
     }
 
-    /// `[total: 48 of 48 records; 3 distinct values]`
+    /// `[total: 48 records; 3 distinct values]`
     pub fn of_counts(&self, tested: &[Column], counts: &Counts, counted_by: &[Column]) -> Ending {
         let tally = counts.tally(counted_by);
-        let total = if tally.total == self.matching { String::new() } else { format!("{} in ", tally.total) };
-        let mut values = counted(tally.distinct, "distinct value");
-        if tally.has_overflowed {
-            values = format!("over {values}, and those after them were not ranked");
+        let mut words = self.share(tested);
+        if tally.total != self.matching {
+            words += &format!(", but {} counted, since some have several values", tally.total);
         }
+        let values = counted(tally.distinct, "distinct value");
+        words += &match tally.has_overflowed {
+            true => format!("; over {values}, and those after them were not ranked"),
+            false => format!("; {values}"),
+        };
         if tally.hidden > 0 {
-            values += &format!("; the omitted ones total {}", tally.hidden);
+            words += &format!("; the omitted ones total {}", tally.hidden);
         }
         Ending {
             counts: Some(tally.table),
-            marker: format!("[total: {total}{}; {values}{}]", self.share(), self.doubts(tested)),
+            marker: format!("[total: {words}{}]", self.doubts(tested, counted_by)),
             omitted: Some("all but the counts".into()),
             is_complete: self.is_complete() && tally.hidden == 0,
             is_empty: self.is_empty(),
@@ -95,26 +106,41 @@ impl Summary {
         self.records > 0 && self.matching == self.records && self.unread_bytes == 0
     }
 
-    fn share(&self) -> String {
-        format!("{} of {} records", self.matching, self.records)
+    fn share(&self, tested: &[Column]) -> String {
+        let Summary { matching, records, .. } = *self;
+        match self.has_pattern || !tested.is_empty() {
+            true => format!("{matching} of {records} records match"),
+            false if matching == records => counted(records, "record"),
+            false => format!("{matching} of {records} records"),
+        }
     }
 
     /// The doubts, each after a semicolon. An empty answer shows what the `tested` fields do hold.
-    fn doubts(&self, tested: &[Column]) -> String {
-        let mut text = String::new();
-        for column in tested.iter().filter(|column| self.matching == 0 && !column.samples.is_empty()) {
-            let doubt = format!("; {} has values such as {}", column.heading().as_bstr(), column.samples.join(", "));
-            if !text.contains(&doubt) {
-                text += &doubt;
+    fn doubts(&self, tested: &[Column], others: &[Column]) -> String {
+        let mut doubts = Vec::new();
+        if self.lacking > 0 {
+            doubts.push(format!("{} of another kind, with no such field", counted(self.lacking, "more record")));
+        }
+        for column in tested.iter().chain(others) {
+            if column.labels.iter().any(|label| !is_same_name(label.as_bytes(), column.heading())) {
+                note(
+                    &mut doubts,
+                    format!("{} is the field {}", column.heading().as_bstr(), column.labels.join(" or ")),
+                );
             }
         }
+        for column in tested.iter().filter(|column| self.matching == 0 && !column.samples.is_empty()) {
+            let (name, values) = (column.heading().as_bstr(), column.samples.join(", "));
+            let verb = if column.has_more_values { "has values such as" } else { "is only ever" };
+            note(&mut doubts, format!("{name} {verb} {values}"));
+        }
         if let (count @ 1.., example) = &self.uncompared {
-            text += &format!("; {} could not be compared, such as {example}", counted(*count, "record"));
+            doubts.push(format!("{} could not be compared, such as {example}", counted(*count, "record")));
         }
         if self.unread_bytes > 0 {
-            text += &format!("; {} of input could not be read", counted(self.unread_bytes, "byte"));
+            doubts.push(format!("{} of input could not be read", counted(self.unread_bytes, "byte")));
         }
-        text
+        doubts.iter().flat_map(|doubt| ["; ", doubt]).collect()
     }
 }
 

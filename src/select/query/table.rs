@@ -25,6 +25,7 @@ struct Row<'d> {
     /// The keys and headings between that and the record.
     path: Vec<&'d [u8]>,
     name: Value<'d>,
+    title: Option<Value<'d>>,
     part: Vec<u8>,
     /// For each field asked for, its values.
     fields: Vec<Vec<Value<'d>>>,
@@ -58,7 +59,10 @@ impl<'d> Rows<'d> {
             }
         }
         let applies = (first..columns.len()).map(|index| record.has(part, index, &columns[index])).collect();
-        self.rows.push(Row { anchor, path, part: bstr::join(" ", names), name, fields, applies });
+        let is_asked =
+            |title: &Value| title.name == name.name || fields.iter().flatten().any(|it| it.name == title.name);
+        let title = record.title.clone().filter(|title| !is_asked(title));
+        self.rows.push(Row { anchor, path, title, part: bstr::join(" ", names), name, fields, applies });
     }
 
     /// Puts a table in place of each run of rows that are under one heading.
@@ -96,17 +100,19 @@ fn table(rows: &[Row], columns: &[Column]) -> Document {
     let has_part = rows.iter().any(|row| !row.part.is_empty());
     let is_named_alike = rows.iter().all(|row| row.name.name == first.name.name);
     let name: &[u8] = if is_named_alike { &first.name.name } else { b"name" };
+    let title = rows.iter().find_map(|row| Some(&*row.title.as_ref()?.name));
     let headings = headings(rows, columns);
 
     let mut table = Document::default();
     if shared > 0 {
         table.push_text(Kind::Text, 0, &one_line(&bstr::join(".", &first.path[..shared])));
     }
-    let opening = [Some(name), has_path.then_some(PATH), has_part.then_some(PART)].into_iter().flatten();
+    let opening = [Some(name), title, has_path.then_some(PATH), has_part.then_some(PART)].into_iter().flatten();
     let header = opening.chain(headings.iter().map(|(_, heading)| *heading));
     table.push_cells(Kind::Header, 0, header.map(one_line)).role = Role::Table;
     for row in rows {
         let mut cells = vec![row.name.text.to_vec()];
+        cells.extend(title.map(|_| row.title.as_ref().map_or_else(Vec::new, |title| title.text.to_vec())));
         cells.extend(has_path.then(|| bstr::join(".", &row.path[shared..])));
         cells.extend(has_part.then(|| row.part.clone()));
         for &(index, wanted) in &headings {
