@@ -2,6 +2,8 @@
 
 mod agreement;
 mod answers;
+#[cfg(feature = "mcp")]
+mod fetch;
 mod fields;
 mod matching;
 

@@ -59,7 +59,7 @@ pub fn fetches_whole_rows_and_records(site: &Site) {
     let excerpt = |id: &str, pattern| site.text(&["expand"], site.text(&["store", "get", id, "--match", pattern], ""));
     let table = site.save(&["--save"], mac_table(9000));
     let row = excerpt(&table, r"5e00\.2327");
-    assert_eq!(row.lines().count(), 2, "{row}");
+    assert!(row.lines().count() == 3 && row.ends_with("1 of 9000 records match]\n"), "{row}");
     assert!(row.contains("Mac Address") && row.contains("Gi1/0/23"), "{row}");
 
     let padded = site.save(&["--save"], "Metric:     10\nHostname:   r1\n");

@@ -18,7 +18,6 @@ mod table;
 
 use std::io;
 
-pub use self::amount::Amount;
 use self::by_field::{ByField, Outcome};
 use self::fields::{Field, Source, is_same_name, unnumbered};
 use self::pattern::Pattern;
