@@ -22,6 +22,8 @@ pub struct Output<'a> {
     pub spec: Option<Arc<Spec>>,
     /// It goes on from the previous window's last output.
     pub continued: bool,
+    /// The input has stalled, so its lines may come one at a time.
+    pub is_live: bool,
 }
 
 pub struct Detector {
@@ -35,12 +37,21 @@ pub struct Detector {
     host: Vec<u8>,
     /// How far a pasted transcript is indented, or `None` before its first line.
     margin: Option<usize>,
+    is_live: bool,
 }
 
 impl Detector {
     pub fn new(options: &Options) -> Detector {
         let command = options.command.clone();
-        Detector { options: options.clone(), command, spec: None, seen: None, host: Vec::new(), margin: None }
+        Detector {
+            options: options.clone(),
+            command,
+            spec: None,
+            seen: None,
+            host: Vec::new(),
+            margin: None,
+            is_live: false,
+        }
     }
 
     pub fn split<'a>(&mut self, clean: &'a [u8]) -> Vec<Output<'a>> {
@@ -73,6 +84,11 @@ impl Detector {
     /// The command that the open output answers.
     pub fn command(&self) -> Option<String> {
         self.command.clone()
+    }
+
+    /// Takes note that the input has stalled.
+    pub fn note_stall(&mut self) {
+        self.is_live = true;
     }
 
     /// Takes note of a line that went out by itself.
@@ -123,7 +139,14 @@ impl Detector {
                 spec::find(&self.options.specs, self.options.platform.as_deref(), self.command.as_deref(), body);
         }
         let continued = self.seen.replace(seen.saturating_add(body.len())).is_some();
-        Output { opening, body, command: self.command.clone(), spec: self.spec.clone(), continued }
+        Output {
+            opening,
+            body,
+            command: self.command.clone(),
+            spec: self.spec.clone(),
+            continued,
+            is_live: self.is_live,
+        }
     }
 }
 

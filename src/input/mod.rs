@@ -11,7 +11,9 @@ pub mod prefix;
 pub mod prompt;
 pub mod redact;
 mod screen;
+pub mod stamps;
 mod terminal;
+mod wraps;
 
 use std::borrow::Cow;
 use std::io;
@@ -21,7 +23,10 @@ use bstr::ByteSlice;
 pub use self::commands::{Detector, Output};
 pub use self::complaints::{is_device_error, is_hang_up};
 pub use self::decode::Decoder;
+use self::stamps::Stamps;
+use self::wraps::Wraps;
 use crate::model::PassedThrough;
+use crate::options::{Format, Options, Profile};
 use crate::panics;
 
 /// The most text that is held and compacted at once, and so the longest line.
@@ -46,6 +51,9 @@ pub struct Windows {
     /// What a stall has already shown of the first line held.
     shown: Vec<u8>,
     state: State,
+    wraps: Wraps,
+    /// `None` if time stamps stay.
+    stamps: Option<Stamps>,
 }
 
 #[derive(PartialEq)]
@@ -59,7 +67,27 @@ enum State {
 
 impl Windows {
     pub fn new(limit: usize) -> Windows {
-        Windows { limit, held: Vec::new(), shown: Vec::new(), state: State::Text }
+        Windows {
+            limit,
+            held: Vec::new(),
+            shown: Vec::new(),
+            state: State::Text,
+            wraps: Wraps::default(),
+            stamps: None,
+        }
+    }
+
+    /// Drops time stamps if `options` ask for records rather than for all of the text.
+    pub fn for_options(mut self, options: &Options) -> Windows {
+        if options.format != Format::Terse || options.profile != Profile::Full || !options.query.is_empty() {
+            self.drop_stamps();
+        }
+        self
+    }
+
+    /// Leaves out a time stamp that a terminal put on every line.
+    pub fn drop_stamps(&mut self) {
+        self.stamps = Some(Stamps::default());
     }
 
     pub fn push(&mut self, mut bytes: &[u8], emit: Emit) -> io::Result<()> {
@@ -128,7 +156,12 @@ impl Windows {
 
     fn emit_text(&mut self, end: usize, emit: Emit) -> io::Result<()> {
         let raw = &self.held[..end];
-        let clean = || terminal::clean(raw).map(|clean| prefix::hoist(&clean).map_or(clean, Cow::Owned));
+        let clean = || {
+            let mut clean = terminal::clean(raw)?;
+            clean = self.stamps.as_mut().and_then(|stamps| stamps.strip(&clean)).map_or(clean, Cow::Owned);
+            clean = prefix::hoist(&clean).map_or(clean, Cow::Owned);
+            Some(self.wraps.join(&clean).map_or(clean, Cow::Owned))
+        };
         match panics::contain(clean) {
             _ if raw.is_empty() => {}
             Some(Some(clean)) => emit(Window::Text { raw, clean: &clean })?,

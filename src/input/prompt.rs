@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::complaints::is_hang_up;
-use super::{pager, prefix};
+use super::{pager, prefix, stamps};
 use crate::spec::common::prompts::{CLOCKS, CONTEXTS, OTHER_VERBS, QUERIES};
 use crate::text::WordSet;
 use crate::text::scan::{any, one_of};
@@ -12,6 +12,9 @@ use crate::text::scan::{any, one_of};
 const MOST_PROMPT_BYTES: usize = 96;
 /// No prompt line is longer, with its command.
 const MOST_COMMAND_BYTES: usize = 1024;
+
+/// A device scrolls a command only once it fills the line.
+const MIN_SCROLLED_BYTES: usize = 24;
 
 /// A line that starts a section.
 #[derive(Debug, Default, PartialEq)]
@@ -47,7 +50,11 @@ pub fn opener(line: &[u8]) -> Option<Opener<'_>> {
 /// closed connection, or a pager that nobody answered.
 #[inline]
 pub fn is_divider(line: &[u8]) -> bool {
-    host_heading(line).is_some() || prefix::is_marker(line) || ends_session(line) || pager::is_alone(line)
+    host_heading(line).is_some()
+        || prefix::is_marker(line)
+        || line == stamps::MARKER
+        || ends_session(line)
+        || pager::is_alone(line)
 }
 
 /// The host or file that the output below `line` is from, if `line` is a heading that a tool for many hosts prints.
@@ -145,12 +152,16 @@ fn prompt(line: &[u8]) -> Option<Opener<'_>> {
     };
     let end = closer.map_or_else(|| sigil(start), |closer| start.find_byte(closer))?;
     let (head, command) = (&line[role..end], line[end + 1..].trim_ascii_start());
-    let is_command = command.first().is_none_or(|&first| first.is_ascii_alphabetic() || b"/.?".contains(&first));
+    // A long command that the device has scrolled sideways starts with `$`.
+    let is_scrolled = line[end] != b'$' && line[end + 1..].starts_with(b"$") && command.len() >= MIN_SCROLLED_BYTES;
+    let is_command =
+        is_scrolled || command.first().is_none_or(|&first| first.is_ascii_alphabetic() || b"/.?".contains(&first));
     if !is_command || has_columns(command) || command.contains_str("</") {
         return None;
     }
-    let has_verb =
-        command.starts_with(b"/") || [QUERIES, OTHER_VERBS].iter().any(|verbs| starts_with_verb(command, verbs));
+    let has_verb = is_scrolled
+        || command.starts_with(b"/")
+        || [QUERIES, OTHER_VERBS].iter().any(|verbs| starts_with_verb(command, verbs));
     let host = match closer {
         Some(_) => bracketed_host(head)?,
         None if line.starts_with(b"$ ") && has_verb => b"",

@@ -3,10 +3,14 @@
 use anstyle_parse::{Params, Parser, Perform};
 use bstr::ByteSlice;
 
-use super::pager;
+use super::{pager, prompt};
 
 /// How far right an escape can move the cursor, and the widest line that one can edit.
 const MOST_SCREEN_COLUMNS: usize = 1024;
+
+const TAB_STOP: usize = 8;
+/// A scrolled command is put together only where its two parts overlap by this much.
+const MIN_SCROLL_OVERLAP: usize = 8;
 
 const ESCAPE: u8 = 0x1B;
 const STRING_TERMINATOR: &[u8] = b"\x1B\\";
@@ -16,6 +20,7 @@ pub const ARTEFACTS: &[u8; 9] = &[0, 0x07, 0x08, b'\r', 0x0E, 0x0F, 0x11, 0x13, 
 
 /// A UTF-8 character, or bytes that are none, padded with NULs.
 type Cell = [u8; 4];
+const DOLLAR: Cell = [b'$', 0, 0, 0];
 const BLANK: Cell = [b' ', 0, 0, 0];
 
 pub struct Screen<'a> {
@@ -33,11 +38,16 @@ pub struct Screen<'a> {
     /// `grep --color` puts an erase after the CR of a line that it means to show.
     erased: bool,
     escape_ended: bool,
+    /// A pager's prompt above has yet to be wiped, so the wipe will fall on whatever was printed since.
+    is_at_pager: bool,
+    /// Where a device that scrolls a long command sideways put its `$`, and the command until then.
+    scrolled: Option<(usize, Vec<Cell>)>,
 }
 
 impl<'a> Screen<'a> {
-    /// Appends to `out` what a terminal would show for `line`, which has no LF.
-    pub fn show(line: &[u8], out: &'a mut Vec<u8>, most_bytes: usize) {
+    /// Appends to `out` what a terminal would show for `line`, which has no LF. Takes and returns whether a
+    /// pager's prompt has yet to be wiped.
+    pub fn show(line: &[u8], out: &'a mut Vec<u8>, most_bytes: usize, is_at_pager: bool) -> bool {
         let mut screen = Screen {
             out,
             most_bytes,
@@ -48,9 +58,11 @@ impl<'a> Screen<'a> {
             moved: false,
             erased: false,
             escape_ended: false,
+            is_at_pager,
+            scrolled: None,
         };
         for segment in line.split_str("\r").filter(|segment| !segment.is_empty()) {
-            if screen.would_garble(segment) {
+            if screen.would_garble(segment) || screen.has_message_at_pager() {
                 screen.leave_line();
             }
             screen.move_to(0);
@@ -60,6 +72,40 @@ impl<'a> Screen<'a> {
             screen.cells.clear();
         }
         screen.copy_line();
+        screen.is_at_pager
+    }
+
+    /// Whether the line holds a message that the device printed while its pager waited.
+    fn has_message_at_pager(&self) -> bool {
+        let start: Vec<u8> = text(&self.cells).take(2 * pager::MOST_BYTES).collect();
+        match pager::strip(&start) {
+            Some(rest) => !rest.trim_ascii().is_empty(),
+            None => self.is_at_pager && !start.trim_ascii().is_empty() && prompt::opener(&start).is_none(),
+        }
+    }
+
+    /// Moves left, as a wipe does first.
+    fn go_back(&mut self, count: usize) {
+        if (self.is_at_pager || !self.moved) && self.has_message_at_pager() {
+            self.leave_line();
+            self.column = 0;
+        }
+        self.is_at_pager = false;
+        self.move_to(self.column.saturating_sub(count));
+    }
+
+    /// The line's cells, with the start of a command that the device scrolled out of sight.
+    fn unscroll(&mut self) {
+        let Some((mark, earlier)) = self.scrolled.take() else { return };
+        let Some([DOLLAR, shown @ ..]) = self.cells.get(mark..) else { return };
+        let overlap = shown.get(..MIN_SCROLL_OVERLAP).unwrap_or_default();
+        let is_place = |at: &usize| {
+            let rest = &earlier[*at..];
+            !overlap.is_empty() && rest.starts_with(overlap) && rest.iter().zip(shown).all(|(old, new)| old == new)
+        };
+        if let Some(start) = (mark..earlier.len()).find(is_place) {
+            self.cells = [&earlier[..start], shown].concat();
+        }
     }
 
     /// A device that means to overwrite a line covers all of it, and does not overwrite rows of
@@ -86,7 +132,7 @@ impl<'a> Screen<'a> {
             let mut taken = 1;
             match byte {
                 ESCAPE => taken = self.escape(bytes),
-                0x08 => self.move_to(self.column.saturating_sub(1)),
+                0x08 => self.go_back(1),
                 _ if ARTEFACTS.contains(&byte) => {}
                 _ => {
                     taken = bstr::decode_utf8(bytes).1;
@@ -112,7 +158,22 @@ impl<'a> Screen<'a> {
         if bytes[end..].starts_with(STRING_TERMINATOR) { end } else { 1 }
     }
 
+    /// Prints the last character `count` more times, as far as the widest line.
+    fn repeat(&mut self, count: usize) {
+        let Some(&cell) = self.cells.get(self.column.wrapping_sub(1)) else { return };
+        let character: Vec<u8> = text(&[cell]).collect();
+        for _ in 0..count.min(MOST_SCREEN_COLUMNS.saturating_sub(self.column)) {
+            self.put(&character);
+        }
+    }
+
     fn put(&mut self, character: &[u8]) {
+        let overwrites = self.moved && self.column + MIN_SCROLL_OVERLAP < self.cells.len();
+        if character == b"$" && overwrites && self.cells.len() <= MOST_SCREEN_COLUMNS {
+            let shown = self.cells.clone();
+            self.unscroll();
+            self.scrolled = Some((self.column, std::mem::replace(&mut self.cells, shown)));
+        }
         if self.erased || (self.moved && self.column < self.cells.len() && self.is_pager()) {
             self.cells.clear();
         }
@@ -149,6 +210,7 @@ impl<'a> Screen<'a> {
         if self.moved {
             self.trim_to(self.column);
         }
+        self.unscroll();
         if self.out.len() <= self.most_bytes {
             self.out.extend(text(&self.cells));
         }
@@ -197,11 +259,14 @@ impl Perform for Screen<'_> {
         let count = argument(0).max(1);
         match action {
             _ if !intermediates.is_empty() => {}
-            b'C' => self.move_to(self.column + count),
-            b'D' => self.move_to(self.column.saturating_sub(count)),
+            b'C' | b'a' => self.move_to(self.column + count),
+            b'D' => self.go_back(count),
+            b'I' => self.move_to((self.column / TAB_STOP + count) * TAB_STOP),
+            b'Z' => self.move_to(self.column.div_ceil(TAB_STOP).saturating_sub(count) * TAB_STOP),
+            b'b' => self.repeat(count),
             b'G' | b'`' => self.move_to(count - 1),
             b'H' | b'f' => self.go_to(count, argument(1).max(1) - 1),
-            b'A' | b'B' | b'd' | b'S' | b'T' => self.leave_line(),
+            b'A' | b'B' | b'd' | b'e' | b'S' | b'T' => self.leave_line(),
             b'E' | b'F' | b'L' | b'M' => {
                 self.leave_line();
                 self.move_to(0);

@@ -21,17 +21,19 @@ fn show(raw: &[u8]) -> Option<Vec<u8>> {
     let most_bytes = (raw.len() + pager::MOST_BYTES) * MOST_EXPANSION;
     let mut shown = Vec::with_capacity(raw.len());
     let line_end = line_end(raw);
-    let mut rest = raw;
+    let (mut rest, mut is_at_pager) = (raw, false);
     while !rest.is_empty() {
         let end = rest.find_byte(line_end);
         let line = &rest[..end.unwrap_or(rest.len())];
         rest = &rest[end.map_or(rest.len(), |end| end + 1)..];
         let line = &line[..line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1)];
+        let start = shown.len();
         if any(line, |bytes| between(bytes, 0, 0x1F)) {
-            Screen::show(line, &mut shown, most_bytes);
+            is_at_pager = Screen::show(line, &mut shown, most_bytes, is_at_pager);
         } else {
             shown.extend_from_slice(line);
         }
+        is_at_pager |= pager::strip(&shown[start..]).is_some();
         if end.is_some() && !(line_end == b'\r' && rest == b"\n") {
             shown.push(b'\n');
         }

@@ -50,6 +50,11 @@ pub fn run(lines: &[SourceLine], mut ends_run: impl FnMut(usize, usize) -> bool)
     keep
 }
 
+/// Whether only their spacing can show what the values of `run` are.
+pub fn has_columns(run: &[SourceLine]) -> bool {
+    run.iter().any(|line| line.has_gap() && !is_self_evident(line))
+}
+
 /// The words of a header that surely name columns. The second of just two may end a name.
 fn columns(header: &SourceLine) -> Vec<Span> {
     let words = header.cells().into_iter().flat_map(|cell| {

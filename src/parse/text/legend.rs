@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::source::{SourceLine, has_number};
+use super::source::{MAX_JOINED_BYTES, SourceLine, has_number};
 use crate::spec::common::legends::{FLAG_TITLES, ORDINARY, PROSE, STATE_TITLES, SURE_TITLES};
 use crate::text::scan::{self, one_of, words};
 use crate::text::{WordSet, squeeze};
 
 /// Two entries may be one record's decoded flags.
 const MIN_ENTRIES: usize = 3;
+/// No record has so many flags at once, so they need no table beside them.
+const MIN_UNMISTAKABLE_ENTRIES: usize = 7;
 const MAX_LINES: usize = 32;
 const MAX_CODE_BYTES: usize = 8;
 /// Output this long may go on past the window, so any code may yet be used.
@@ -32,8 +34,9 @@ pub struct Legend<'a> {
     entries: Vec<Entry<'a>>,
 }
 
-/// Each legend in `lines`, with the one line that stands for it; that is empty if no entry is needed.
-pub fn shorten(lines: &[SourceLine]) -> Vec<(Range<usize>, Vec<u8>)> {
+/// Each legend in `lines`, with the lines that stand for it, which are none if no entry is needed.
+/// If `more_may_come`, any code may yet be used.
+pub fn shorten(lines: &[SourceLine], more_may_come: bool) -> Vec<(Range<usize>, Vec<Vec<u8>>)> {
     let legends = find(lines);
     if legends.is_empty() {
         return Vec::new();
@@ -42,22 +45,21 @@ pub fn shorten(lines: &[SourceLine]) -> Vec<(Range<usize>, Vec<u8>)> {
         legends.iter().flat_map(|legend| &legend.entries).flat_map(|entry| words(entry.code)).collect();
     codes.sort_unstable_by_key(|code| (usize::MAX - code.len(), *code));
     codes.dedup();
-    let used = if lines.len() > LONG_OUTPUT_LINES { codes } else { used_codes(lines, &legends, &codes) };
+    let used =
+        if more_may_come || lines.len() > LONG_OUTPUT_LINES { codes } else { used_codes(lines, &legends, &codes) };
     let is_used = |entry: &Entry| words(entry.code).all(|code| used.contains(&code));
     let shortened = legends.iter().map(|legend| {
-        let mut text = Vec::new();
+        let mut kept: Vec<Vec<u8>> = Vec::new();
         for entry in legend.entries.iter().filter(|entry| is_used(entry) && !is_ordinary(entry)) {
-            if text.is_empty() {
-                squeeze::cell(legend.title, &mut text);
-            } else {
-                text.push(b',');
-            }
-            for piece in &entry.text {
-                text.extend_from_slice(if text.is_empty() { b"" } else { b" " });
-                squeeze::cell(piece, &mut text);
+            let mut text = Vec::new();
+            squeeze::cell(&entry.text.join(&b' '), &mut text);
+            match kept.last_mut() {
+                Some(line) if line.len() + text.len() < MAX_JOINED_BYTES => line.extend([b", ", &text[..]].concat()),
+                None if !legend.title.is_empty() => kept.push([legend.title, b" ", &text].concat()),
+                _ => kept.push(text),
             }
         }
-        (legend.lines.clone(), text)
+        (legend.lines.clone(), kept)
     });
     shortened.collect()
 }
@@ -126,14 +128,39 @@ fn starting_at<'a>(lines: &[SourceLine<'a>], start: usize) -> Option<Legend<'a>>
         0 => false,
         _ if needs_plain_lines && !is_plain(&lines[start]) => false,
         _ if is_sure_title && is_dashed(&legend.entries[0]) || has_symbol => true,
+        entries if is_sure_title => entries >= MIN_ENTRIES || entries > 1 && lines[start].indent == 0 && is_by_table(),
+        _ if !explains_codes(&legend.entries) => false,
         entries if is_untitled => {
             entries >= MIN_ENTRIES
                 && legend.entries.iter().all(|entry| !entry.text[0].contains(&b'=') || entry.code.len() < 3)
                 && is_by_table()
         }
-        entries => entries >= MIN_ENTRIES || entries > 1 && lines[start].indent == 0 && is_by_table(),
+        entries => {
+            entries >= MIN_UNMISTAKABLE_ENTRIES
+                || is_by_table() && entries >= if lines[start].indent == 0 { 2 } else { MIN_ENTRIES }
+        }
     };
     is_sure.then_some(legend)
+}
+
+/// Whether most codes are short for their meanings, and no two mean the same. In `AC - Failed, DC - Failed`
+/// the codes are things and the meanings are their states.
+fn explains_codes(entries: &[Entry]) -> bool {
+    let meanings: Vec<Vec<u8>> = entries.iter().map(meaning).collect();
+    let is_short_for = |(entry, meaning): &(&Entry, &Vec<u8>)| {
+        let mut letters = entry.code.iter().filter(|byte| byte.is_ascii_alphabetic()).map(u8::to_ascii_lowercase);
+        let Some(first) = letters.next() else { return true };
+        meaning.split(|byte| !byte.is_ascii_alphabetic()).any(|word| word.first() == Some(&first))
+    };
+    let repeats = (1..entries.len()).filter(|&at| meanings[..at].contains(&meanings[at])).count();
+    repeats * MIN_UNMISTAKABLE_ENTRIES < entries.len()
+        && entries.iter().zip(&meanings).filter(is_short_for).count() * 2 > entries.len()
+}
+
+/// What the entry says after its code, in small letters.
+fn meaning(entry: &Entry) -> Vec<u8> {
+    let meaning = entry.text[0].find(entry.code).map(|at| &entry.text[0][at + entry.code.len()..]).unwrap_or_default();
+    meaning.trim_start_with(|c| !c.is_alphanumeric()).to_ascii_lowercase()
 }
 
 /// Adds the entries of one line, if it holds nothing else.
@@ -190,8 +217,7 @@ fn split_entry(text: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 fn is_ordinary(entry: &Entry) -> bool {
-    let meaning = entry.text[0].find(entry.code).map(|at| &entry.text[0][at + entry.code.len()..]).unwrap_or_default();
-    let meaning = meaning.trim_start_with(|c| !c.is_alphanumeric()).to_ascii_lowercase();
+    let meaning = meaning(entry);
     ORDINARY.iter().filter_map(|entry| entry.split_once_str(" ")).any(|(code, known)| {
         code == entry.code
             && meaning.strip_prefix(known).is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_alphabetic))

@@ -49,7 +49,7 @@ impl LineRegex {
             if document.lines.is_empty() {
                 self.push_header(document, false, true);
             }
-            lines[at..at + strays].iter().for_each(|stray| push_stray(stray, self.depth, document));
+            lines[at..at + strays].iter().for_each(|stray| push_stray(stray, self.depth, 0, stray.has_gap(), document));
             let text = lines[at + strays].content();
             document.push_written_cells(Kind::Row, self.depth, self.names.len(), |column, out| {
                 let cell = self.groups.get_group(column + 1).map_or(&[][..], |group| &text[group.range()]);

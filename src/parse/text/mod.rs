@@ -1,12 +1,17 @@
 //! Clean text to a document: tables, nested lines, legends and configuration.
 
 mod aligned;
+mod boxes;
 mod config;
+mod graph;
 mod legend;
 mod line_regex;
 mod nesting;
 mod source;
 mod table;
+mod tabs;
+
+use std::borrow::Cow;
 
 use bstr::ByteSlice;
 
@@ -14,12 +19,17 @@ use self::config::Config;
 use self::line_regex::LineRegex;
 use self::nesting::Nesting;
 use self::source::SourceLine;
-pub use self::source::with_plain_columns;
-use self::table::Table;
+use self::table::{SAMPLE_LINES, Table, could_head_a_table};
+use self::tabs::Tabs;
 use super::records;
-use crate::input::{Output, is_device_error, prefix, prompt};
+use crate::input::{Output, is_device_error, prefix, prompt, stamps};
 use crate::model::{Document, Dropped, Kind, Role, Syntax, level, note};
 use crate::spec::{Spec, Strategy};
+
+/// The most of a slow stream that is read again with each new line.
+const MAX_RECENT_BYTES: usize = 16 * 1024;
+/// Tables within a row's details are read to this depth.
+const MAX_NESTED_TABLES: usize = 3;
 
 /// Holds what a command's output carries from one window to the next.
 #[derive(Default)]
@@ -28,10 +38,16 @@ pub struct Parser {
     nesting: Nesting,
     /// The table that reached the end of the last window.
     table: Option<Table>,
+    /// How many tables have the current line among their rows' details.
+    outer_tables: usize,
     /// The same, for a table that a spec's `row` describes.
     line_regex: Option<LineRegex>,
     /// The last line was part of a certificate or key, which stays exact.
     is_in_pem: bool,
+    tabs: Tabs,
+    /// On a slow stream, the output's last lines, among which may be the header of the rows to come.
+    recent: Vec<u8>,
+    is_live: bool,
 }
 
 impl Parser {
@@ -40,6 +56,7 @@ impl Parser {
         if !output.continued {
             *self = Parser::default();
         }
+        self.is_live = output.is_live;
         if self.config.is_none() && (has_strategy(spec, Strategy::Config) || config::looks_like(output.body)) {
             self.config = Some(Config::default());
         }
@@ -57,15 +74,58 @@ impl Parser {
     }
 
     fn parse_text(&mut self, body: &[u8], spec: Option<&Spec>, document: &mut Document, dropped: &mut Vec<Dropped>) {
-        let body = source::with_plain_columns(body);
-        let lines = source::lines(&body);
+        let mut body = plain(body, &mut self.tabs);
+        let earlier = std::mem::take(&mut self.recent);
+        if self.is_live {
+            body = Cow::Owned([&earlier, &body[..]].concat());
+            self.recent = last_lines(&body).to_vec();
+        }
+        let (all_lines, seen) = (source::lines(&body), source::lines(&earlier).len());
+        self.resume_table(&all_lines, seen, spec);
+        let mut lines = &all_lines[seen..];
+        while let Some(graph) = graph::find(lines) {
+            self.parse_explained(&lines[..graph.start], spec, document, dropped);
+            for line in &lines[graph.clone()] {
+                document.push_text(Kind::Exact, 0, line.text);
+            }
+            (lines, self.table) = (&lines[graph.end..], None);
+        }
+        self.parse_explained(lines, spec, document, dropped);
+    }
+
+    /// Takes up a table whose header is among the first `seen` of `lines`, which have been written. With few rows
+    /// so far, its columns are placed afresh.
+    fn resume_table(&mut self, lines: &[SourceLine], seen: usize, spec: Option<&Spec>) {
         let mut at = 0;
-        for (legend, needed) in legend::shorten(&lines) {
+        while at < seen && seen < lines.len() {
+            let found = find_table(&lines[at..], spec).filter(|table| at + table.header_height() <= seen);
+            at += found.as_ref().map_or(1, Table::header_height);
+            let is_open = |table: &Table| {
+                let is_last_header = !lines[at..seen].iter().any(|line| line.blank_above || could_head_a_table(line));
+                is_last_header && table.title().is_empty()
+            };
+            if let Some(mut table) = found.filter(is_open) {
+                table.depth = self.nesting.depth_of_block(table.indent);
+                self.table = Some(table);
+            }
+        }
+    }
+
+    /// Shortens the legends of `lines`, and reads the lines around them.
+    fn parse_explained(
+        &mut self,
+        lines: &[SourceLine],
+        spec: Option<&Spec>,
+        document: &mut Document,
+        dropped: &mut Vec<Dropped>,
+    ) {
+        let mut at = 0;
+        for (legend, needed) in legend::shorten(lines, self.is_live) {
             self.parse_described(&lines[at..legend.start], spec, document, dropped);
-            if !needed.is_empty() {
-                let first = &lines[legend.start];
-                document.push_text(Kind::Text, self.nesting.depth_of_block(first.indent), &needed).after_gap =
-                    first.after_gap();
+            let first = &lines[legend.start];
+            for (index, text) in needed.iter().enumerate() {
+                let depth = self.nesting.depth_of_block(first.indent) + u16::from(index > 0);
+                document.push_text(Kind::Text, depth, text).after_gap = index == 0 && first.after_gap();
             }
             note(dropped, Dropped::Legend);
             (at, self.table) = (legend.end, None);
@@ -103,34 +163,44 @@ impl Parser {
         document: &mut Document,
         dropped: &mut Vec<Dropped>,
     ) {
-        let find_table = |lines: &[SourceLine]| match spec {
-            Some(spec) if spec.strategy == Strategy::KeyValue => None,
-            spec => Table::starting(lines, spec.map_or(&[], |spec| &spec.columns)),
-        };
         let mut found = None;
         while let Some(first) = lines.first() {
             if let Some(table) = self.table.take() {
-                let Some(strays) = table.strays(lines) else { continue };
-                if document.lines.is_empty() {
-                    table.push_header(document, false, true);
-                }
-                lines[..strays].iter().for_each(|stray| push_stray(stray, table.depth, document));
-                let taken = table.read_rows(&lines[strays..], document, dropped);
-                (lines, self.table) = (&lines[strays + taken..], (taken > 0).then_some(table));
-            } else if let Some(mut table) = found.take().or_else(|| find_table(lines)) {
+                lines = self.read_table(table, lines, spec, document, dropped);
+            } else if let Some(mut table) = found.take().or_else(|| find_table(lines, spec)) {
                 table.depth = self.nesting.depth_of_block(table.indent);
-                table.push_header(document, first.after_gap(), false);
+                if !table.title().is_empty() {
+                    document.push_text(Kind::Text, table.depth, table.title()).after_gap = first.after_gap();
+                    table.depth += 1;
+                }
+                table.push_header(document, first.after_gap() && table.title().is_empty(), false);
                 lines = &lines[table.header_height()..];
-                (lines, self.table) = (&lines[table.read_rows(lines, document, dropped)..], Some(table));
+                lines = &lines[table.read_rows(lines, document, dropped)..];
+                self.table = Some(table);
             } else {
                 // Among rows, a line with no digits is one more row, unless a rule marks it out.
                 let keep_spacing = aligned::run(lines, |next, cells_above| {
                     let is_marked = lines[next..].iter().take(4).any(|line| !line.rule_below.is_empty());
-                    found = (is_marked || next == 1 || cells_above < 3).then(|| find_table(&lines[next..])).flatten();
+                    // The lower lines of a header that was not understood are no header by themselves.
+                    let (above, line) = (&lines[next - 1], &lines[next]);
+                    let hangs = cells_above > 2
+                        && (line.indent > above.indent + 8 || line.rule_below.is_empty())
+                        && !line.after_gap()
+                        && could_head_a_table(above);
+                    found = (!hangs && (is_marked || next == 1 || cells_above < 3))
+                        .then(|| find_table(&lines[next..], spec))
+                        .flatten();
                     found.is_some()
                 });
                 let (run, rest) = lines.split_at(keep_spacing.len().max(1));
-                if keep_spacing.contains(&true) {
+                if self.is_live && (rest.is_empty() || document.lines.is_empty()) && aligned::has_columns(run) {
+                    // The rows that would show a blank cell have been written, or are yet to come.
+                    for line in run {
+                        let depth = u16::try_from(line.indent).unwrap_or(u16::MAX);
+                        let pushed = document.push_text(Kind::Text, depth, line.content());
+                        (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
+                    }
+                } else if keep_spacing.contains(&true) {
                     self.push_aligned(run, &keep_spacing, document);
                 } else {
                     run.iter().for_each(|line| self.push_plain(line, document));
@@ -138,6 +208,58 @@ impl Parser {
                 lines = rest;
             }
         }
+    }
+
+    /// Adds the rest of `table`, with the lines among its rows. Returns the lines after it.
+    fn read_table<'l, 't>(
+        &mut self,
+        table: Table,
+        mut lines: &'l [SourceLine<'t>],
+        spec: Option<&Spec>,
+        document: &mut Document,
+        dropped: &mut Vec<Dropped>,
+    ) -> &'l [SourceLine<'t>] {
+        loop {
+            let count = match document.lines.last() {
+                None if table.starts_with_row(lines) => Some(0),
+                last => table.interruption(lines, last.is_some_and(|last| last.kind == Kind::Header)),
+            };
+            let Some(count) = count.filter(|_| self.outer_tables < MAX_NESTED_TABLES) else { break };
+            if document.lines.is_empty() {
+                table.push_header(document, false, true);
+            }
+            let (between, rest) = lines.split_at(count);
+            let is_detail = |line: &SourceLine| line.indent > table.indent && !table.is_like_a_row(line);
+            let mut between = between;
+            while let Some(first) = between.first() {
+                let details = between.iter().take_while(|line| line.indent > table.indent).count();
+                if is_detail(first) && table.title().is_empty() {
+                    self.outer_tables += 1;
+                    self.nesting.depth_of_block(table.indent);
+                    self.parse_lines(&between[..details], spec, document, dropped);
+                    (self.table, between) = (None, &between[details..]);
+                    self.outer_tables -= 1;
+                } else {
+                    push_stray(first, table.depth, table.indent, table.is_like_a_row(first), document);
+                    between = &between[1..];
+                }
+            }
+            self.nesting.depth_of_block(table.indent);
+            let taken = table.read_rows(rest, document, dropped);
+            lines = &rest[taken..];
+            if taken == 0 {
+                return lines;
+            }
+        }
+        let uncertain = lines.iter().take_while(|line| !line.after_gap() && table.is_like_a_row(line)).count();
+        if uncertain > 0 && document.lines.is_empty() {
+            table.push_header(document, false, true);
+        }
+        for line in &lines[..uncertain] {
+            push_stray(line, table.depth, table.indent, true, document);
+        }
+        self.table = Some(table).filter(|_| uncertain == lines.len());
+        &lines[uncertain..]
     }
 
     fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
@@ -165,6 +287,35 @@ impl Parser {
     }
 }
 
+#[inline]
+fn find_table(lines: &[SourceLine], spec: Option<&Spec>) -> Option<Table> {
+    match spec {
+        Some(spec) if spec.strategy == Strategy::KeyValue => None,
+        spec => Table::starting(lines, spec.map_or(&[], |spec| &spec.columns)),
+    }
+}
+
+/// `text` with only spaces and ASCII bars between its columns, and with each cell of a box on one line.
+pub fn with_plain_columns(text: &[u8]) -> Cow<'_, [u8]> {
+    plain(text, &mut Tabs::default())
+}
+
+fn plain<'t>(text: &'t [u8], tabs: &mut Tabs) -> Cow<'t, [u8]> {
+    let text = match tabs.to_bars(text) {
+        Some(barred) => Cow::Owned(source::with_spaces(&barred).into_owned()),
+        None => source::with_spaces(text),
+    };
+    boxes::unwrap(&text).map_or(text, Cow::Owned)
+}
+
+/// As much of the end of `text` as places a table's columns.
+fn last_lines(text: &[u8]) -> &[u8] {
+    let end = &text[text.len().saturating_sub(MAX_RECENT_BYTES)..];
+    let start = memchr::memrchr_iter(b'\n', end).take(SAMPLE_LINES).last().map_or(end.len(), |newline| newline + 1);
+    let is_whole = end.len() == text.len() && memchr::memchr_iter(b'\n', end).count() < SAMPLE_LINES;
+    if is_whole { end } else { &end[start..] }
+}
+
 /// The lines of `text` that are not blank or rules, and whether each is part of a legend.
 pub fn lines_and_legends(text: &[u8]) -> Vec<(&[u8], bool)> {
     let lines = source::lines(text);
@@ -177,12 +328,13 @@ fn has_strategy(spec: Option<&Spec>, strategy: Strategy) -> bool {
     spec.is_some_and(|spec| spec.strategy == strategy)
 }
 
-/// A line among a table's rows that is not one keeps its spacing.
-fn push_stray(line: &SourceLine, table_depth: u16, document: &mut Document) {
-    let stray = document.push_text(Kind::Text, table_depth + 1, line.content());
+/// Adds a line among a table's rows that is not one. If it `is_like_a_row`, it keeps its spacing.
+fn push_stray(line: &SourceLine, table_depth: u16, table_indent: usize, is_like_a_row: bool, document: &mut Document) {
+    let inset = if is_like_a_row { line.indent.saturating_sub(table_indent).min(usize::from(u8::MAX)) } else { 0 };
+    let stray = document.push_text(Kind::Text, table_depth + 1 + inset as u16, line.content());
+    stray.aligned = is_like_a_row;
     // At the margin it stands beside the rows. Indented, it is a detail of the row above.
-    stray.aligned = true;
-    if line.indent == 0 {
+    if line.indent <= table_indent || is_like_a_row {
         stray.level = level::of_depth(table_depth) + 1;
     }
 }
@@ -191,10 +343,10 @@ fn push_stray(line: &SourceLine, table_depth: u16, document: &mut Document) {
 pub fn push_opening(opening: &[u8], document: &mut Document) {
     let mut has_opened = false;
     for text in opening.lines() {
-        let line = document.push_text(Kind::Exact, 0, text);
+        let line = document.push_text(if text == stamps::MARKER { Kind::Note } else { Kind::Exact }, 0, text);
         (line.role, line.level) = match () {
             () if prompt::host_heading(text).is_some() => (Role::Host, level::HOST),
-            () if prefix::is_marker(text) => (Role::Line, level::HOST),
+            () if prefix::is_marker(text) || text == stamps::MARKER => (Role::Line, level::HOST),
             () if has_opened || prompt::is_divider(text) => (Role::Line, level::BODY),
             () if prompt::is_context(text) => (Role::Line, level::COMMAND),
             () => (Role::Command, level::COMMAND),

@@ -7,7 +7,9 @@ use bstr::ByteSlice;
 use crate::text::Span;
 use crate::text::scan::{self, digits, has_pair, word_spans};
 
-const TAB_STOP: usize = 8;
+/// Lines that the device wrapped are joined up to this length, past which they would be hard to read.
+pub const MAX_JOINED_BYTES: usize = 200;
+pub const TAB_STOP: usize = 8;
 /// Shorter runs of `*` or `#` are masked secrets, flags or bars of a graph.
 const LONG_RULE: usize = 20;
 
@@ -16,7 +18,7 @@ pub struct SourceLine<'a> {
     /// Not blank; with its indentation, and with no space at the end.
     pub text: &'a [u8],
     pub indent: usize,
-    has_gap: bool,
+    pub(super) has_gap: bool,
     pub blank_above: bool,
     pub rule_above: bool,
     /// The rule on the next line, or nothing.
@@ -64,6 +66,27 @@ impl<'a> SourceLine<'a> {
     }
 }
 
+/// A line that outlives its window.
+#[derive(Clone)]
+pub struct SavedLine {
+    pub text: Vec<u8>,
+    rule_below: Vec<u8>,
+    blank_above: bool,
+    rule_above: bool,
+}
+
+impl SavedLine {
+    pub fn of(line: &SourceLine) -> SavedLine {
+        let SourceLine { text, rule_below, blank_above, rule_above, .. } = *line;
+        SavedLine { text: text.to_vec(), rule_below: rule_below.to_vec(), blank_above, rule_above }
+    }
+
+    pub fn line(&self) -> SourceLine<'_> {
+        let SavedLine { text, rule_below, blank_above, rule_above } = self;
+        SourceLine { rule_below, blank_above: *blank_above, rule_above: *rule_above, ..SourceLine::new(text) }
+    }
+}
+
 pub fn lines(body: &[u8]) -> Vec<SourceLine<'_>> {
     let mut lines: Vec<SourceLine> = Vec::with_capacity(body.len() / 32);
     let (mut blank_above, mut rule_above) = (false, false);
@@ -105,7 +128,7 @@ fn is_rule(content: &[u8]) -> bool {
 }
 
 /// `body` with tabs and no-break spaces as spaces and box-drawing characters as ASCII, so that columns can be counted.
-pub fn with_plain_columns(body: &[u8]) -> Cow<'_, [u8]> {
+pub fn with_spaces(body: &[u8]) -> Cow<'_, [u8]> {
     const BOX_LEAD: u8 = 0xE2;
     const NO_BREAK_SPACE: &str = "\u{A0}";
     if memchr::memchr3(b'\t', BOX_LEAD, NO_BREAK_SPACE.as_bytes()[0], body).is_none() {

@@ -1,135 +1,171 @@
 //! Recognises a table's header lines.
 
+use bstr::ByteSlice;
+
+use super::words::{overlap, share_an_edge};
 use crate::parse::text::source::{SourceLine, has_number};
-use crate::text::Span;
-use crate::text::scan::{Runs, digits, has_pair, one_of, word_spans, words};
+use crate::spec::common::columns::PLACEHOLDERS;
+use crate::spec::common::fields::STATES;
+use crate::text::class::{Class, is_time_unit};
+use crate::text::has_digit;
+use crate::text::scan::{self, digits, has_pair, one_of, word_spans, words};
 
 /// The most lines that one header may wrap over.
 const MAX_LINES: usize = 4;
+/// A label that opens a header has at most this many words, as `RX errors:` has.
+const MAX_LABEL_WORDS: usize = 3;
+/// With no gap and no rule, fewer words are more likely a title.
+pub const MIN_UNSPACED_NAMES: usize = 4;
+/// A line that starts this much further in than the next has no name for the first column.
+const MIN_HANGING_INDENT: usize = 4;
+/// How many rows show whether a line of words above them is one more row.
+const ROWS_TO_COMPARE: usize = 4;
 
 /// How many of the first `lines` form a header, if any do.
+#[inline]
 pub fn height(lines: &[SourceLine]) -> Option<usize> {
-    let top = &lines[0];
-    let is_ruled = |line: &SourceLine| !line.rule_below.is_empty();
-    let has_columns = top.has_gap() || word_spans(top.rule_below).nth(1).is_some() || top.text.contains(&b'|');
-    if !has_columns || !could_name_columns(top) {
+    let [top, next, ..] = lines else { return None };
+    if has_value(top.text) {
         return None;
     }
+    // A line of units is only the rest of a header.
+    if top.content()[0] == b'(' && words(top.text).all(|word| word[0] == b'(') {
+        return None;
+    }
+    let has_columns = top.has_gap() || has_broken_rule(top) || top.text.contains(&b'|');
+    let is_candidate = has_columns || is_unspaced_header(top, next) || stands_over_a_name(top, next);
+    (is_candidate && could_name_columns(top)).then(|| wrapped_height(lines)).filter(|&height| {
+        // A word or two above a header are only ever a part of it.
+        has_columns || height > 1 || is_unspaced_header(top, next)
+    })
+}
+
+fn wrapped_height(lines: &[SourceLine]) -> usize {
+    let top = &lines[0];
     // Wrapped lines are reordered into columns, so they must be free of anything like a value.
-    let has_value = |text: &[u8]| {
+    let can_wrap = |line: &SourceLine| {
         // `Version - N/A` and `U -> unresolved` are labels with values too.
-        let is_labelled = words(text).skip(1).take(3).any(|word| matches!(word, b"-" | b"->" | b"=>"));
-        text.contains(&b':') || has_number(text) || is_labelled
+        let is_labelled = words(line.text).skip(1).take(3).any(|word| matches!(word, b"-" | b"->" | b"=>"));
+        // Dashes on both sides of a name span columns that no one of them could take it for.
+        let is_labelled =
+            is_labelled || words(line.text).any(|word| word.len() > 3 && word.iter().all(|&byte| byte == b'-'));
+        let is_labelled = is_labelled || matches!(line.cells()[..], [_, value] if STATES.contains(value.of(line.text)));
+        line.text.find_byteset(":;").is_none() && !has_number(line.text) && !is_labelled && could_name_columns(line)
     };
-    let can_wrap = |line: &SourceLine| !has_value(line.text) && could_name_columns(line);
+    let is_title = || top.cells().len() < 3 && words(top.cells()[0].of(top.text)).count() > MAX_LABEL_WORDS;
+    if !can_wrap(top) || is_title() && !top.text.contains(&b'|') {
+        return 1;
+    }
     let below = lines[1..].iter().take(MAX_LINES - 1).take_while(|line| !line.after_gap() && can_wrap(line));
-    let wrapped = &lines[..1 + if can_wrap(top) { below.count() } else { 0 }];
-    if let Some(last) = wrapped.iter().position(is_ruled) {
-        return Some(last + 1);
+    let wrapped = &lines[..1 + below.count()];
+    if let Some(last) = wrapped.iter().position(|line| !line.rule_below.is_empty()) {
+        return last + 1;
     }
-    let first_row = lines.get(wrapped.len())?;
-    match wrapped {
-        [_, second] if first_row.has_digit() && !second.has_digit() && second.indent.abs_diff(top.indent) > 3 => {
-            Some(2)
-        }
-        _ => Some(1),
+    let rows = &lines[wrapped.len()..lines.len().min(wrapped.len() + ROWS_TO_COMPARE)];
+    let goes_on = |pair: &&[SourceLine]| goes_on_naming(&pair[0], &pair[1], rows);
+    1 + wrapped.windows(2).take_while(goes_on).count()
+}
+
+/// With no rule to end the header, whether `line` is more of the header `above`, and not the first of `rows`.
+fn goes_on_naming(above: &SourceLine, line: &SourceLine, rows: &[SourceLine]) -> bool {
+    if has_digit(line.text) && line.indent + MIN_HANGING_INDENT > above.indent
+        || !rows.first().is_some_and(SourceLine::has_digit)
+    {
+        return false;
     }
+    if line.indent.abs_diff(above.indent) >= MIN_HANGING_INDENT {
+        return true;
+    }
+    let is_small = |word: &[u8]| word[0].is_ascii_lowercase();
+    let is_cell = |word: &[u8]| PLACEHOLDERS.contains(word) || STATES.contains(word);
+    let changes_case = !words(above.text).any(is_small) && words(line.text).next().is_some_and(is_small);
+    let is_over_numbers = |name| {
+        let has_number_there =
+            |row: &SourceLine| word_spans(row.text).any(|word| overlap(word, name) > 0 && has_digit(word.of(row.text)));
+        rows.iter().filter(|row| has_number_there(row)).count() * 2 > rows.len()
+    };
+    !changes_case
+        && !words(line.text).any(is_cell)
+        && word_spans(line.text).filter(|&name| is_over_numbers(name)).count() >= 2
+}
+
+pub fn has_broken_rule(line: &SourceLine) -> bool {
+    let rule = line.rule_below.trim_ascii();
+    rule.get(1..rule.len().max(1) - 1).is_some_and(|inner| inner.find_byteset(" +").is_some())
+}
+
+/// A header with single spaces only, such as `VLAN Port Type Age`.
+fn is_unspaced_header(line: &SourceLine, next: &SourceLine) -> bool {
+    let is_capital = |word: &[u8]| !word[0].is_ascii_lowercase() && !word[0].is_ascii_digit();
+    line.content()[0].is_ascii_uppercase()
+        && !scan::any(line.text, one_of(b":,="))
+        && next.has_digit()
+        && words(line.text).all(is_capital)
+        && words(line.text).count() >= MIN_UNSPACED_NAMES
+}
+
+/// Whether `line` is the top of one column's name, as `Holding` is above `Port   Holdtime`.
+fn stands_over_a_name(line: &SourceLine, next: &SourceLine) -> bool {
+    line.indent >= next.indent + MIN_HANGING_INDENT
+        && next.has_gap()
+        && next.cells().len() >= MIN_UNSPACED_NAMES
+        && !next.after_gap()
+        && !has_value(next.text)
+        && line.cells().first().is_some_and(|&own| next.cells().iter().any(|&name| share_an_edge(own, name)))
+}
+
+/// Whether the text has a decimal, an address, a time or a port's number.
+#[inline]
+fn has_value(text: &[u8]) -> bool {
+    has_pair(text, digits, one_of(b".:")) || has_pair(text, one_of(b".:"), digits)
+}
+
+/// The length of the label that opens a header, as in `RX:  bytes packets`, or else 0.
+pub fn label_length(text: &[u8]) -> usize {
+    let label = word_spans(text).take(MAX_LABEL_WORDS).find(|word| word.of(text).ends_with(b":"));
+    label.map(|word| word.end as usize).filter(|&end| !scan::has_gap(text[..end].trim_ascii())).unwrap_or(0)
 }
 
 /// Whether the words read as names, with no values or labelled values among them.
 pub fn could_name_columns(line: &SourceLine) -> bool {
-    if has_pair(line.text, digits, one_of(b".:")) || has_pair(line.text, one_of(b":,"), one_of(b" ")) {
+    if has_value(line.text) {
+        return false;
+    }
+    let is_underlined = has_broken_rule(line);
+    let label = label_length(line.text);
+    // In `Version   -   N/A` a dash joins a label to its value.
+    if line.rule_below.is_empty() && line.text.contains_str(" -  ") {
+        return false;
+    }
+    // `Retry:off` is a field.
+    let is_field = |word: &&[u8]| {
+        word.split_once_str(":").is_some_and(|(_, value)| !value.first().is_some_and(u8::is_ascii_uppercase))
+    };
+    let fields = words(&line.text[label..]).filter(is_field).count();
+    if fields > usize::from(!line.rule_below.is_empty()) * 2 && !is_underlined {
         return false;
     }
     let (mut names, mut numbered) = (0, 0);
-    for word in words(line.text) {
-        if word.ends_with(b":") || word.ends_with(b",") || word == b"=" {
+    for word in words(&line.text[label..]) {
+        if word.ends_with(b":") || word.ends_with(b",") && !is_underlined || word == b"=" {
             return false;
         }
         let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();
-        if digits > 3
-            || digits > 0 && word.iter().any(|byte| b".:".contains(byte))
-            || digits > 1 && word.contains(&b'/')
-        {
+        if digits > 3 || digits > 1 && word.contains(&b'/') && Class::of(word) != Class::Plain {
             return false;
         }
-        names += usize::from(digits == 0 && word.iter().any(u8::is_ascii_alphabetic));
-        numbered += usize::from(digits > 0);
-    }
-    let first = words(line.text).next().unwrap_or_default();
-    let starts_with_a_value = first.last().is_some_and(u8::is_ascii_digit) && line.rule_below.is_empty();
-    names > numbered && !starts_with_a_value
-}
-
-/// A run of header text that may name one column.
-#[derive(Clone, Copy)]
-pub struct Heading {
-    pub span: Span,
-    /// More than one space, a bar or a break in the rule parts it from the heading before.
-    pub apart: bool,
-}
-
-/// The headings of `lines`, left to right, or `None` if one line's words span another's columns.
-pub fn headings(lines: &[SourceLine]) -> Option<Vec<Heading>> {
-    let mut spans: Vec<Span> = lines.iter().flat_map(|line| name_spans(line.text)).collect();
-    spans.sort_unstable_by_key(|span| span.start);
-    let mut headings: Vec<Heading> = Vec::new();
-    for span in spans {
-        match headings.last_mut() {
-            Some(last) if span.start <= last.span.end => last.span.end = last.span.end.max(span.end),
-            last => {
-                let apart = last.is_none_or(|last| span.start > last.span.end + 1);
-                headings.push(Heading { span, apart });
-            }
+        // `5Min` names a column of loads.
+        let is_name = digits == 0 || Class::of(word) == Class::Plain || is_time_unit(&word[digits..]);
+        if !is_name && names == 0 && line.rule_below.is_empty() && word.last().is_some_and(u8::is_ascii_digit) {
+            return false;
         }
+        let has_letter = word.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+        names += usize::from(is_name && has_letter);
+        numbered += usize::from(!is_name && !(has_letter && !line.rule_below.is_empty()));
     }
-    let spans_columns = |line: &SourceLine| {
-        let cells = line.cells();
-        cells
-            .windows(2)
-            .any(|pair| headings.iter().any(|it| it.span.start < pair[0].end && pair[1].start < it.span.end))
-    };
-    if headings.len() > 2 * super::layout::MAX_COLUMNS || lines.len() > 1 && lines.iter().any(spans_columns) {
-        return None;
-    }
-    for line in lines {
-        let bars = memchr::memchr_iter(b'|', line.text).map(|bar| bar as u32);
-        for start in bars.chain(line.cells().into_iter().map(|cell| cell.start)) {
-            let next = headings.partition_point(|heading| heading.span.end <= start);
-            headings.get_mut(next).into_iter().for_each(|next| next.apart = true);
-        }
-    }
-    Some(by_rule(&headings, lines[lines.len() - 1].rule_below).unwrap_or(headings))
-}
-
-/// The words of a header line, without the bars of a box.
-pub fn name_spans(text: &[u8]) -> impl Iterator<Item = Span> {
-    Runs::new(text, one_of(b" |"))
-}
-
-/// One heading for each stretch of a broken rule, if the rule and the words agree.
-fn by_rule(headings: &[Heading], rule: &[u8]) -> Option<Vec<Heading>> {
-    let dashes = rule.iter().map(|&byte| if matches!(byte, b'+' | b'|') { b' ' } else { byte }).collect::<Vec<_>>();
-    let stretches: Vec<Span> = word_spans(&dashes).collect();
-    let mut ruled: Vec<Heading> = Vec::new();
-    let mut last_stretch = None;
-    for heading in headings {
-        let overlaps = |stretch: &Span| stretch.start < heading.span.end && heading.span.start < stretch.end;
-        let stretch = stretches.iter().position(overlaps)?;
-        if stretches.get(stretch + 1).is_some_and(overlaps) {
-            return None;
-        }
-        let span = Span {
-            start: heading.span.start.min(stretches[stretch].start),
-            end: heading.span.end.max(stretches[stretch].end),
-        };
-        match ruled.last_mut().filter(|_| last_stretch == Some(stretch)) {
-            Some(_) if heading.apart => return None,
-            Some(last) => last.span.end = span.end,
-            None => ruled.push(Heading { span, apart: true }),
-        }
-        last_stretch = Some(stretch);
-    }
-    let is_ordered = ruled.windows(2).all(|pair| pair[0].span.end < pair[1].span.start);
-    (ruled.len() > 1 && is_ordered).then_some(ruled)
+    // A number by itself is a value, and one after a word may be part of a name, as in `Port 1`.
+    let has_lone_number = || line.cells().iter().any(|cell| cell.of(line.text).iter().all(u8::is_ascii_digit));
+    names > numbered
+        && (numbered == 0 || !line.rule_below.is_empty() || !has_lone_number())
+        && (label == 0 || names > 1)
 }

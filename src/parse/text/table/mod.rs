@@ -1,246 +1,351 @@
 //! Finds column tables from the text alone.
+//!
+//! `header` tells a header from other lines, and `headings` finds its names. `layout` places the columns by
+//! the first rows. `row` splits a row that lines up, `search` one that does not, and `read` adds them.
 
+mod column;
+mod flags;
 mod header;
+mod headings;
+mod ink;
 mod layout;
+mod read;
 mod row;
+mod search;
+mod words;
 
 use bstr::ByteSlice;
 
 use self::header::could_name_columns;
 use self::layout::Layout;
-use super::source::{SourceLine, has_number};
-use crate::input::is_device_error;
-use crate::model::{Document, Kind};
-use crate::model::{Dropped, note};
-use crate::text::scan::has_gap;
-use crate::text::{Span, squeeze};
+pub use self::layout::MAX_COLUMNS;
+use self::row::Split;
+use super::source::{SavedLine, SourceLine, has_number};
+use crate::model::Document;
+use crate::spec::common::columns::PLACEHOLDERS;
+use crate::spec::common::fields::STATES;
+use crate::text::class::Class;
+use crate::text::has_digit;
+use crate::text::scan::{self, count, one_of};
 
-/// How many rows are read to place the columns.
-const SAMPLE_ROWS: usize = 48;
-/// A table goes on after at most this many lines that are not its rows.
+/// How many lines are read to place the columns.
+pub const SAMPLE_LINES: usize = 48;
+/// A table goes on after at most this many unindented lines that are not its rows.
 const MAX_STRAY_LINES: usize = 3;
+/// How far the next row is looked for, after a row with unindented details.
+const MAX_RECORD_LINES: usize = 256;
+/// A table needs this many rows for each that cannot be split.
+const ROWS_PER_UNCERTAIN_ROW: usize = 3;
+/// Flags with no more room than this may stand tight against the name.
+const MAX_TIGHT_FLAGS: usize = 4;
+/// What opens a comment in RouterOS's tables, whose first column is `#`.
+const COMMENT: &[u8] = b";;;";
 
+#[derive(Clone)]
 pub struct Table {
     layout: Layout,
     /// The header as printed, to know it when it comes again.
-    header: Vec<Vec<u8>>,
+    header: Vec<SavedLine>,
+    /// The length of a label that opens the header and names no column, as in `RX:  bytes packets`.
+    title_length: usize,
     /// The least indentation of its header and first rows.
     pub indent: usize,
     pub depth: u16,
     /// Rules stand between its rows, so one does not end it.
-    ruled_rows: bool,
+    has_ruled_rows: bool,
+    /// Its first row opens with a label, so others may.
+    has_labelled_rows: bool,
+    /// Its flags may have no space after them.
+    is_tight: bool,
+    /// Where its names start, if one that starts further in is under the row above.
+    left_edge: Option<u32>,
+    /// Where among its cells a row has its comment.
+    comment_column: Option<usize>,
 }
 
 impl Table {
     /// The table that the first of `lines` opens, if its header is sure and most rows split.
+    #[inline]
     pub fn starting(lines: &[SourceLine], known_names: &[String]) -> Option<Table> {
         let (header, below) = lines.split_at(header::height(lines)?);
-        let is_ruled = below.first()?.rule_above;
-        let body = below.iter().take(SAMPLE_ROWS).enumerate();
-        let body = body.take_while(|(index, line)| {
-            *index == 0 || !line.blank_above && !opens_another(line) && line.text != header[0].text
-        });
-        let body: Vec<&SourceLine> = body.map(|(_, line)| line).collect();
-        let is_boxed = header[0].text.contains(&b'|');
-        let rows: Vec<&SourceLine> = body.iter().copied().filter(|line| is_boxed || line.has_gap()).collect();
-        let bars = |line: &SourceLine| line.text.find_iter("|").count();
-        let has_unknown_bars = rows
-            .iter()
-            .filter(|row| bars(row) > bars(&header[header.len() - 1]) && row.text.contains_str(" | "))
-            .count()
-            * 2
-            > rows.len();
-        let header_goes_on = !is_ruled && opens_another(&below[0]);
-        if header_goes_on
-            || has_unknown_bars
-            || rows.is_empty()
-            || below[0].blank_above && !is_ruled && (rows.len() < 2 || could_head_a_table(&below[0]))
-        {
+        Table::under(header, below, known_names)
+    }
+
+    /// The table that `header` makes with the rows that `below` starts with.
+    pub fn under(header: &[SourceLine], below: &[SourceLine], known_names: &[String]) -> Option<Table> {
+        let first = below.first()?;
+        let is_ruled = first.rule_above || !header[header.len() - 1].rule_below.is_empty();
+        let margin = header.iter().chain([first]).map(|line| line.indent).min()?;
+        let ends_body = |&at: &usize| {
+            let line = &below[at];
+            let is_outside = line.indent + 2 < margin && !line.has_gap();
+            let is_titled_header =
+                header::label_length(line.text) > 0 && line.indent <= margin && could_head_a_table(line);
+            line.blank_above
+                || is_outside
+                || is_titled_header
+                || opens_another(&below[at..])
+                || is_like(&header[0], line)
+        };
+        let sampled = below.len().min(SAMPLE_LINES);
+        let body = &below[..(1..sampled).find(ends_body).unwrap_or(sampled)];
+        let mut rows = likely_rows(header, body);
+        if body.len() == SAMPLE_LINES {
+            add_telling_rows(&header[header.len() - 1], &below[SAMPLE_LINES..], &mut rows);
+        }
+        let bars = |line: &SourceLine| count(line.text, one_of(b"|"));
+        let most_bars = header.iter().map(bars).max()?;
+        let barred = rows.iter().filter(|row| bars(row) > most_bars && row.text.contains_str(" | ")).count();
+        let is_adrift = first.blank_above && (rows.len() < 2 || could_head_a_table(first));
+        if rows.is_empty() || barred * 2 > rows.len() || !is_ruled && (opens_another(below) || is_adrift) {
             return None;
         }
-        let table = Table {
-            layout: Layout::find(header, &rows, known_names)?,
-            header: header.iter().map(|line| line.text.to_vec()).collect(),
-            indent: header.iter().chain(rows.iter().copied()).map(|line| line.indent).min()?,
+        let label = header::label_length(header[0].text);
+        let title_length = if rows.iter().all(|row| row.indent > header[0].indent + 1) { label } else { 0 };
+        let title_length = if names_its_rows(&header[0], label, &rows) { 0 } else { title_length };
+        let untitled = [&b" ".repeat(title_length)[..], &header[0].text[title_length..]].concat();
+        let mut names = header.to_vec();
+        names[0] = SourceLine { rule_below: header[0].rule_below, ..SourceLine::new(&untitled) };
+        let layout = Layout::find(&names, &rows, known_names)?;
+        let indent = header.iter().chain(rows.iter().copied()).map(|line| line.indent).min()?;
+        let mut table = Table {
+            is_tight: layout.flags_limit.is_some_and(|limit| {
+                let is_tight = |row: &&SourceLine| read::is_tight(row.text, flags::of(row.text, limit));
+                limit <= indent + MAX_TIGHT_FLAGS && limit <= MAX_TIGHT_FLAGS || rows.iter().any(is_tight)
+            }),
+            comment_column: comment_column(&layout, below),
+            layout,
+            header: header.iter().map(SavedLine::of).collect(),
+            title_length,
+            indent,
             depth: 0,
-            ruled_rows: body.iter().skip(1).filter(|line| line.rule_above).count() * 3 > body.len(),
+            has_ruled_rows: body.iter().skip(1).filter(|line| line.rule_above).count() * 3 > body.len(),
+            has_labelled_rows: is_labelled(rows[0]),
+            left_edge: None,
         };
-        let body = &below[..body.len()];
-        (table.is_convincing(body, is_ruled) && !table.has_nested_rows(body)).then_some(table)
+        table.left_edge = table.find_left_edge(&rows);
+        (!has_two_line_rows(header, body) && table.is_convincing(body, is_ruled) && !table.heads_records(below))
+            .then_some(table)
     }
 
     fn is_convincing(&self, body: &[SourceLine], is_ruled: bool) -> bool {
-        let mut trial = Document::default();
-        let (mut at, mut strays, mut rows_end, mut strays_among_rows) = (0, 0, 0, 0);
-        while at < body.len() && at - rows_end <= MAX_STRAY_LINES {
-            match self.read_row(&body[at..], &mut Cells::default(), &mut trial) {
-                0 if at == 0 => return false,
-                0 => (at, strays) = (at + 1, strays + 1),
-                taken => (at, rows_end, strays_among_rows) = (at + taken, at + taken, strays),
+        let (mut trial, mut split) = (Document::default(), Split::default());
+        let (mut at, mut uncertain, mut strays, mut pending) = (0, 0, 0, 0);
+        let mut follows_row = true;
+        while at < body.len() && strays <= MAX_STRAY_LINES {
+            let can_be_row = follows_row || self.starts_with_sure_row(&body[at..]);
+            let taken = if can_be_row { self.read_row(&body[at..], &mut split, &mut trial) } else { 0 };
+            follows_row = taken > 0;
+            if taken > 0 {
+                (uncertain, strays, pending) = (uncertain + pending, 0, 0);
+            } else if self.is_like_a_row(&body[at]) {
+                // After a title, such lines count only if more rows follow.
+                *(if strays == 0 { &mut uncertain } else { &mut pending }) += 1;
+            } else if trial.lines.is_empty() && (could_head_a_table(&body[at]) || at > 0 && body[at].rule_above) {
+                return false;
+            } else if trial.lines.is_empty() || body[at].indent <= self.indent {
+                strays += 1;
             }
+            at += taken.max(1);
         }
         let rows = trial.lines.len();
-        // Rows with details beneath them are records.
-        let heads_a_record = rows == 1
-            && (body.get(rows_end).is_some_and(|next| next.indent > body[0].indent)
-                || body[rows_end..].iter().any(|line| self.is_sure_row(line)));
-        let unread_rows = body[rows_end..].iter().take_while(|line| line.cells().len() > 2).count();
-        if rows == 0 || (strays_among_rows + unread_rows) * 4 > rows || heads_a_record {
+        if rows == 0 || uncertain * ROWS_PER_UNCERTAIN_ROW > rows {
             return false;
         }
+        let names: Vec<&[u8]> = self.names().collect();
+        let cells = |index: usize| trial.lines.iter().map(move |row| (index, row)).map(|(i, row)| trial.cell(row, i));
+        let has_values = |index: usize| {
+            let filled = cells(index).filter(|cell| !cell.is_empty()).count();
+            let is_value = |cell: &&[u8]| has_digit(cell) && Class::of(cell) != Class::Plain;
+            !names[index].is_empty() && filled * 2 >= rows && cells(index).filter(is_value).count() * 2 > filled
+        };
+        let valued = (0..names.len()).filter(|&index| has_values(index)).count();
+        let top = self.header[0].line();
+        let is_state = |name: &&[u8]| STATES.contains(name) || PLACEHOLDERS.contains(name);
+        let is_a_field = names[1..].iter().all(is_state) && names.len() < 4;
+        // A label with words after it, or a line with no gaps, is seldom a header.
+        let has_label = header::label_length(top.text) > 0;
+        let is_unspaced =
+            self.header.len() == 1 && !top.has_gap() && self.layout.bars == 0 && !header::has_broken_rule(&top);
+        // Labels that are padded up to their colons make fields, even under a line of units.
+        let has_padded_labels = self.has_labelled_rows
+            && (cells(0).any(|cell| cell.ends_with(b" :"))
+                || names.len() == 2 && cells(0).all(|cell| cell.ends_with(b":")));
+        if has_padded_labels
+            || has_label && (self.has_labelled_rows || valued < 2 && names.len() < 4)
+            || is_unspaced && names.len() < header::MIN_UNSPACED_NAMES
+            || is_a_field && (has_label || !is_ruled)
+            || self.has_unnamed_cells(body, is_ruled)
+        {
+            return false;
+        }
+        if is_ruled || self.layout.first_compartment.is_some() && rows > 1 && valued > 0 {
+            return true;
+        }
         // With no rule, only its difference from the rows shows that the first line is a header.
-        let mut columns = self.layout.columns.iter().enumerate();
-        let cells = |index| trial.lines.iter().map(|row| trial.cell(row, index)).collect::<Vec<_>>();
-        let has_digit = |text: &[u8]| text.iter().any(u8::is_ascii_digit);
-        let has_columns = |line: &SourceLine| line.cells().len() > 2;
-        is_ruled
-            || self.layout.columns.len() > 2
-                // Labels with values can line up word for word by chance.
-                && (has_columns(&SourceLine::new(&self.header[0])) || !self.layout.bars.is_empty() || body.iter().any(has_columns))
-                && columns.clone().all(|(index, column)| !cells(index).contains(&&column.name[..]))
-                && columns.any(|(index, column)| {
-                    !has_digit(&column.name)
-                        && cells(index).into_iter().filter(|cell| has_digit(cell)).count() * 2 > rows
-                })
+        let repeats_a_name = |index: usize| !names[index].is_empty() && cells(index).any(|cell| cell == names[index]);
+        let is_pair = names.len() == 2;
+        let is_spaced = |line: &SourceLine| line.cells().len() > 2;
+        valued > usize::from(!top.has_gap())
+            && !(0..names.len()).any(repeats_a_name)
+            && (!is_pair || rows > 2 && valued == 2 && !self.has_labelled_rows && !cells(1).any(|cell| cell.contains(&b' ')))
+            // Labels with values can line up word for word by chance.
+            && (is_pair || is_spaced(&top) || self.layout.bars > 0 || body.iter().any(is_spaced) || valued > 2)
+    }
+
+    /// Whether its first row has so many unindented details that the table would end before the next row.
+    fn heads_records(&self, below: &[SourceLine]) -> bool {
+        let mut split = Split::default();
+        let rest = &below[self.read_row(below, &mut split, &mut Document::default())..];
+        let top = self.header[0].line();
+        let has_details = rest.first().is_some_and(|next| !next.after_gap() && next.indent == self.indent)
+            && self.read_row(rest, &mut split, &mut Document::default()) == 0;
+        let is_header =
+            |line: &SourceLine| is_like(&top, line) || line.indent <= self.indent && could_head_a_table(line);
+        let end = || rest.iter().take(MAX_RECORD_LINES).take_while(|line| !is_header(line)).count();
+        let is_next_row = |at: usize| rest[at].indent == below[0].indent && self.starts_with_full_row(&rest[at..]);
+        rest.len() < below.len()
+            && has_details
+            && self.interruption(rest, false).is_none()
+            && (0..end()).any(is_next_row)
+    }
+
+    /// Whether most rows have more cells than the header has names, so that several would go under one.
+    fn has_unnamed_cells(&self, body: &[SourceLine], is_ruled: bool) -> bool {
+        let (mut split, mut rows, mut overfull) = (Split::default(), 0, 0);
+        for line in body.iter().take(self::layout::TRIAL_ROWS) {
+            if self.layout.first_compartment.is_none() && line.has_gap() && self.layout.split(&[*line], &mut split) {
+                // Under a rule, the last column may hold a list.
+                let cells = split.cells[..split.cells.len() - usize::from(is_ruled)].iter();
+                let gaps =
+                    |cell: &words::Word| SourceLine::new(cell.bytes.of(line.text)).cells().len().saturating_sub(1);
+                rows += 1;
+                overfull += usize::from(cells.map(gaps).any(|gaps| gaps > 1));
+            }
+        }
+        overfull * 2 > rows
+    }
+
+    fn find_left_edge(&self, rows: &[&SourceLine]) -> Option<u32> {
+        let mut split = Split::default();
+        let names = rows.iter().filter_map(|row| {
+            let is_named = self.layout.split(&[**row], &mut split) && !split.cells[0].is_blank();
+            is_named.then(|| split.cells[0].at)
+        });
+        let names: Vec<_> = names.collect();
+        let edge = names.iter().map(|name| name.start).min()?;
+        let is_flat = names.iter().all(|name| name.start == edge);
+        let is_right_aligned = names.iter().all(|name| name.end == names[0].end);
+        let is_stepped = names.iter().all(|name| (name.start - edge) % 2 == 0);
+        let is_at_heading = edge <= self.layout.columns[0].heading.start + 2;
+        (self.layout.flags_limit.is_none()
+            && self.layout.bars == 0
+            && is_at_heading
+            && (is_flat || is_stepped && !is_right_aligned))
+            .then_some(edge)
     }
 
     pub fn header_height(&self) -> usize {
         self.header.len()
     }
 
-    pub fn push_header(&self, document: &mut Document, after_gap: bool, reminder: bool) {
-        let line = document.push_cells(Kind::Header, self.depth, self.layout.columns.iter().map(|column| &column.name));
-        (line.after_gap, line.reminder) = (after_gap, reminder);
-    }
-
-    /// Adds the rows at the start of `lines`, and returns how many lines they took.
-    pub fn read_rows(&self, lines: &[SourceLine], document: &mut Document, dropped: &mut Vec<Dropped>) -> usize {
-        let (mut at, mut cells) = (0, Cells::default());
-        while let Some(line) = lines.get(at) {
-            let repeated = self.repeated_header(&lines[at..]);
-            let follows_header = document.lines.last().is_some_and(|last| last.kind == Kind::Header);
-            let breaks_off = line.blank_above || line.rule_above && !self.ruled_rows;
-            if repeated > 0 && lines.get(at + repeated).is_some_and(|row| self.is_sure_row(row)) {
-                note(dropped, Dropped::RepeatedHeader);
-                at += repeated;
-            } else if repeated > 0
-                || self.header.len() > 1 && self.starts_with_header(&lines[at..])
-                || !follows_header && (opens_another(line) || breaks_off && !self.is_sure_row(line))
-            {
-                break;
-            }
-            match self.read_row(&lines[at..], &mut cells, document) {
-                0 => break,
-                taken => at += taken,
-            }
-        }
-        at
-    }
-
-    /// How many stray lines, such as a log message or a row that would not split, stand before more rows.
-    pub fn strays(&self, lines: &[SourceLine]) -> Option<usize> {
-        let near = lines.iter().take(MAX_STRAY_LINES + 1);
-        let mut near = near.take_while(|line| !line.rule_above && !could_head_a_table(line));
-        near.position(|line| self.is_sure_row(line)).filter(|&strays| !lines[strays].blank_above || strays > 0)
-    }
-
-    fn starts_with_header(&self, lines: &[SourceLine]) -> bool {
-        self.header.len() <= lines.len() && self.header.iter().zip(lines).all(|(text, line)| text == line.text)
-    }
-
-    fn repeated_header(&self, lines: &[SourceLine]) -> usize {
-        let is_same = self.starts_with_header(lines);
-        // A line of labels or numbers may be a header, yet it is too like data to drop.
-        let is_plain = |line: &SourceLine| !line.has_digit() && !line.text.contains(&b':') && line.cells().len() > 2;
-        if is_same && lines[..self.header.len()].iter().all(is_plain) { self.header.len() } else { 0 }
-    }
-
-    /// Whether `line` is a row even with nothing above it to say so.
-    fn is_sure_row(&self, line: &SourceLine) -> bool {
-        let mut cells = Vec::new();
-        let fits = line.has_digit() && line.has_gap() && self.layout.split(line.text, &mut cells);
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        fits && filled >= 3 && filled * 3 >= cells.len() * 2 && !cells[0].is_empty() && !has_labels(line.text, &cells)
-    }
-
-    /// Adds the row at the start of `lines`, joining what the device wrapped. Returns the lines taken.
-    fn read_row(&self, lines: &[SourceLine], cells: &mut Cells, document: &mut Document) -> usize {
-        if is_device_error(lines[0].text) && lines[0].indent == 0 {
-            return 0;
-        }
-        let Cells { spans, next } = cells;
-        let mut line = &lines[0];
-        let (mut taken, mut long_name) = (1, None);
-        let fits = self.layout.split(line.text, spans);
-        let follows_row = document.lines.last().is_some_and(|last| last.kind == Kind::Row);
-        if !fits || spans[1..].iter().all(|cell| cell.is_empty()) {
-            // A name too long for its column stands alone, above the rest of its row.
-            let is_name = !line.has_gap() && (line.indent as u32) < self.layout.columns[0].limit;
-            let Some(rest) = lines.get(1).filter(|rest| is_name && !rest.after_gap()) else { return 0 };
-            let is_rest = self.layout.split(rest.text, spans) && spans[0].is_empty() && !spans[1].is_empty();
-            if !is_rest || line.content().split(|&byte| byte == b' ').count() > 3 || line.text.ends_with(b":") {
-                return 0;
-            }
-            (long_name, line, taken) = (Some(line.content()), rest, 2);
-        }
-        if has_labels(line.text, spans) && follows_row {
-            return 0;
-        }
-        let last = spans.len() - 1;
-        let first_wrapped = taken;
-        while !spans[last].is_empty()
-            && let Some(more) =
-                lines.get(taken).filter(|more| more.indent as u32 >= self.layout.columns[last - 1].limit)
-            && !more.after_gap()
-            && self.layout.split(more.text, next)
-        {
-            taken += 1;
-        }
-        document.push_written_cells(Kind::Row, self.depth, spans.len(), |column, out| {
-            let cell = long_name.filter(|_| column == 0).unwrap_or(&line.text[spans[column].range()]);
-            if has_gap(cell) {
-                squeeze::cell(cell, out)
-            } else {
-                out.extend_from_slice(cell)
-            }
-            for more in lines[first_wrapped..taken].iter().filter(|_| column == last) {
-                out.push(b' ');
-                squeeze::cell(more.content(), out);
-            }
-        });
-        taken
-    }
-
-    /// Whether some rows are indented under others, which cells alone would not show.
-    fn has_nested_rows(&self, lines: &[SourceLine]) -> bool {
-        let first = &self.layout.columns[0];
-        let mut cells = Vec::new();
-        let names = lines.iter().filter_map(|line| {
-            let is_named = self.layout.split(line.text, &mut cells) && line.content()[0].is_ascii_alphabetic();
-            (is_named && !cells[0].is_empty() && !cells[1].is_empty()).then(|| cells[0])
-        });
-        let names: Vec<Span> = names.collect();
-        let is_right_aligned = names.iter().all(|name| name.end == names[0].end);
-        let least = names.iter().map(|name| name.start).min().unwrap_or(first.heading.start);
-        !is_right_aligned && names.iter().any(|name| name.start >= least + 2) && least <= first.heading.start
+    pub fn header(&self) -> Vec<SourceLine<'_>> {
+        self.header.iter().map(SavedLine::line).collect()
     }
 }
 
-/// Buffers that are reused from row to row.
-#[derive(Default)]
-struct Cells {
-    spans: Vec<Span>,
-    next: Vec<Span>,
+/// The lines of `body` that show where the columns are: those that are not titles, details or comments.
+fn likely_rows<'l, 't>(header: &[SourceLine], body: &'l [SourceLine<'t>]) -> Vec<&'l SourceLine<'t>> {
+    let is_boxed = header.iter().any(|line| line.text.contains(&b'|'));
+    let names = header.iter().map(|line| scan::words(line.text).count()).max().unwrap_or(0);
+    let has_columns = |line: &&SourceLine| {
+        let is_unspaced_row = || line.has_digit() && names > 2 && scan::words(line.text).count() == names;
+        (line.has_gap() || is_boxed && line.text.contains(&b'|') || is_unspaced_row())
+            && !line.text.contains_str(COMMENT)
+    };
+    let mut rows: Vec<_> = body.iter().filter(has_columns).collect();
+    if rows.first().is_some_and(|first| !is_labelled(first))
+        || rows.iter().filter(|row| is_labelled(row)).count() == 1 && rows.len() > 1
+    {
+        rows.retain(|row| !is_labelled(row));
+    }
+    rows
 }
 
-fn has_labels(text: &[u8], cells: &[Span]) -> bool {
-    text[cells[0].range()].ends_with(b":") || text[cells[1].range()].starts_with(b": ")
+/// For each word of `header` that none of `rows` has anything under, adds the first of the `later` rows that has.
+fn add_telling_rows<'l, 't>(header: &SourceLine, later: &'l [SourceLine<'t>], rows: &mut Vec<&'l SourceLine<'t>>) {
+    for word in scan::word_spans(header.text).take(layout::MAX_COLUMNS) {
+        let is_filled = |row: &SourceLine| {
+            let under = row.text.get(word.start as usize..row.text.len().min(word.end as usize));
+            row.has_gap() && under.is_some_and(|text| !text.trim_ascii().is_empty()) && !is_labelled(row)
+        };
+        if !rows.iter().any(|row| is_filled(row)) {
+            let mut in_table = later.iter().take_while(|line| !line.after_gap() && line.has_digit());
+            rows.extend(in_table.find(|row| is_filled(row)));
+        }
+    }
 }
 
-fn opens_another(line: &SourceLine) -> bool {
-    !line.rule_below.is_empty() && could_head_a_table(line)
+/// Whether the rows have names under the label that opens their header, as under `MAC statistics:`.
+fn names_its_rows(top: &SourceLine, label: usize, rows: &[&SourceLine]) -> bool {
+    let is_under_label = |row: &&SourceLine| {
+        let name = scan::word_spans(row.text).next().unwrap_or_default();
+        let is_number = row.content()[0].is_ascii_digit();
+        top.indent <= row.indent && if is_number { name.end as usize <= label } else { row.indent < label }
+    };
+    rows.iter().any(is_under_label)
 }
 
-fn could_head_a_table(line: &SourceLine) -> bool {
-    !has_number(line.text) && line.has_gap() && could_name_columns(line)
+/// Whether the header's second line names the cells of each row's second line, and not the same columns.
+fn has_two_line_rows(header: &[SourceLine], body: &[SourceLine]) -> bool {
+    let [top, second] = header else { return false };
+    let under_second = body.iter().filter(|line| line.indent == second.indent).count();
+    let under_top = body.iter().filter(|line| line.indent == top.indent).count();
+    let is_in_first_column = top.cells().first().is_some_and(|name| (second.indent as u32) < name.end);
+    top.indent < second.indent && is_in_first_column && under_second.min(under_top) * 4 > body.len()
+}
+
+/// RouterOS prints a comment above its row, or else between the row's flags and the rest.
+fn comment_column(layout: &Layout, below: &[SourceLine]) -> Option<usize> {
+    if layout.columns[0].name != b"#" {
+        return None;
+    }
+    let mut lines = below.iter().take_while(|line| !could_head_a_table(line) || line.text.contains_str(COMMENT));
+    let commented = lines.find(|line| line.text.contains_str(COMMENT))?;
+    let after_flags = 1 + usize::from(layout.columns[1].name.is_empty());
+    Some(if commented.content().starts_with(COMMENT) { 0 } else { after_flags })
+}
+
+/// Whether `line` opens with a label, as `Total: 5` and `Total   : 5` do.
+#[inline]
+fn is_labelled(line: &SourceLine) -> bool {
+    let content = line.content();
+    let Some(colon) = scan::first(content, one_of(b":")) else { return false };
+    content.get(colon + 1).is_none_or(|&next| next == b' ')
+        && content[0].is_ascii_alphabetic()
+        && !scan::has_gap(content[..colon].trim_ascii_end())
+}
+
+/// Whether `lines` start with a header that has a rule below it.
+#[inline]
+fn opens_another(lines: &[SourceLine]) -> bool {
+    let is_ruled = |line: &SourceLine| !line.rule_below.is_empty();
+    match lines {
+        // The last row of a box has a rule below it too.
+        [only, ..] if is_ruled(only) => could_head_a_table(only) && (only.after_gap() || only.content()[0] != b'|'),
+        // A row of words may stand above a header, but not one whose second line hangs under it.
+        [top, second, ..] if is_ruled(second) && !second.after_gap() && !top.has_digit() => {
+            could_head_a_table(top) && header::height(lines) == Some(2)
+        }
+        _ => false,
+    }
+}
+
+/// Whether `line` is a header that opens as `header` does.
+fn is_like(header: &SourceLine, line: &SourceLine) -> bool {
+    scan::words(header.text).take(2).eq(scan::words(line.text).take(2))
+}
+
+pub fn could_head_a_table(line: &SourceLine) -> bool {
+    line.has_gap() && !has_number(line.text) && could_name_columns(line)
 }

@@ -1,119 +1,122 @@
-//! Splits one line into a table's cells, or declines where that is uncertain.
+//! Splits one row into a table's cells, or declines where that is uncertain.
 
 use bstr::ByteSlice;
 
 use super::layout::Layout;
+use super::words::{self, Measure, Word};
+use super::{flags, search};
+use crate::parse::text::source::SourceLine;
 use crate::text::Span;
-use crate::text::scan::{has_gap, word_spans};
+use crate::text::scan::{self, count, one_of, word_spans};
 
-impl Layout {
-    /// Fills `cells` with a span of `text` for each column. No word is ever cut.
-    pub fn split(&self, text: &[u8], cells: &mut Vec<Span>) -> bool {
-        if self.split_by_position(text, |byte| byte, cells) {
-            return true;
-        }
-        // Some devices pad by bytes and others by characters.
-        let by_character = |byte: u32| text[..byte as usize].chars().count() as u32;
-        if !text.is_ascii() && text.len() < 1024 && self.split_by_position(text, by_character, cells) {
-            return true;
-        }
-        self.split_by_count(text, cells)
-    }
+/// A row's cells. Its buffer is reused from row to row.
+#[derive(Default)]
+pub struct Split {
+    /// The bytes of its flags, on its first line.
+    pub flags: Span,
+    pub cells: Vec<Word>,
+}
 
-    fn split_by_position(&self, text: &[u8], position: impl Fn(u32) -> u32 + Copy, cells: &mut Vec<Span>) -> bool {
-        if self.cut(text, position, cells).is_none() || self.bars.is_empty() && looks_shifted(text, cells) {
-            return false;
-        }
-        let mut previous_end = 0;
-        self.columns.iter().zip(cells.iter()).skip_while(|(_, cell)| cell.is_empty()).enumerate().all(
-            |(nth, (column, cell))| {
-                if cell.is_empty() {
-                    return true;
-                }
-                let (start, end) = (position(cell.start), position(cell.end));
-                let lines_up = [column.heading, column.usual].iter().any(|edge| start == edge.start || end == edge.end);
-                let stands_clear = nth == 0 || start > previous_end + 1;
-                previous_end = end;
-                if end > column.limit {
-                    return start == column.heading.start || start == column.usual.start;
-                }
-                lines_up
-                    || stands_clear
-                        && [column.heading, column.usual].iter().any(|span| start <= span.end && span.start <= end)
-            },
-        )
-    }
-
-    /// Gives each word to the column that it lies in; `None` if any but the last lies across a boundary.
-    pub(super) fn cut(&self, text: &[u8], position: impl Fn(u32) -> u32, cells: &mut Vec<Span>) -> Option<()> {
-        cells.clear();
-        cells.resize(self.columns.len(), Span::default());
-        let mut column = 0;
-        let mut place = |word: Span| {
-            while position(word.start) >= self.columns[column].limit {
-                column += 1;
-            }
-            let cell = &mut cells[column];
-            *cell = Span { start: if cell.is_empty() { word.start } else { cell.start }, end: word.end };
-            (position(word.end) <= self.columns[column].limit || word.end as usize == text.len() && column > 0)
-                .then_some(())
-        };
-        if self.bars.is_empty() {
-            return word_spans(text).try_for_each(place);
-        }
-        let mut unboxed = text.to_vec();
-        for (at, _) in text.iter().enumerate().filter(|&(_, &byte)| byte == b'|') {
-            if self.bars.contains(&(position(at as u32) as usize)) {
-                unboxed[at] = b' ';
-            }
-        }
-        word_spans(&unboxed).try_for_each(&mut place)
-    }
-
-    /// For a row that a wide cell has pushed right: one word for each column, and the rest to the last.
-    fn split_by_count(&self, text: &[u8], cells: &mut Vec<Span>) -> bool {
-        let count = self.columns.len();
-        cells.clear();
-        // The second line of a wrapped row starts in the second column.
-        if word_spans(text).next().is_some_and(|word| word.start >= self.columns[0].limit) {
-            cells.push(Span::default());
-        }
-        let mut spare_words = false;
-        for word in word_spans(text) {
-            match cells.get_mut(count - 1) {
-                Some(last) => (last.end, spare_words) = (word.end, true),
-                None => cells.push(word),
-            }
-        }
-        if cells.len() < count || count < 3 || !self.bars.is_empty() {
-            return false;
-        }
-        let counting_is_safe = !spare_words || self.columns[..count - 1].iter().all(|column| !column.irregular);
-        let mut previous_drift = 0;
-        let mut placed = self.columns.iter().zip(cells.iter()).filter(|(_, cell)| !cell.is_empty());
-        let stays_near = placed.all(|(column, cell)| {
-            // A cell that sits in the next column's place may have left its own blank.
-            let drift = i64::from(cell.start) - i64::from(column.usual.start.max(column.heading.start));
-            let jumps = cell.start >= column.limit && drift > previous_drift + 2;
-            previous_drift = drift.max(i64::from(cell.end) - i64::from(column.limit)).max(0);
-            !jumps && cell.end + 2 >= column.heading.start.min(column.usual.start)
-        });
-        let padded = cells.windows(2).filter(|pair| pair[1].start > pair[0].end + 1).count();
-        counting_is_safe && stays_near && padded * 3 >= count
+impl Split {
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_blank()).count()
     }
 }
 
-/// Whether a cell holds what looks like two, while its neighbour is blank or looks like a part of it.
-fn looks_shifted(text: &[u8], cells: &[Span]) -> bool {
-    // A flag such as `*` may stand at the far end of its column.
-    let is_two = |cell: Span| {
-        let cell = &text[cell.range()];
-        has_gap(cell)
-            && cell
-                .rsplit_once_str("    ")
-                .is_some_and(|(_, last)| last.len() > 1 && last.iter().any(u8::is_ascii_alphanumeric))
-    };
-    let pairs = || cells.iter().zip(&cells[1..]);
-    pairs().skip(1).any(|(&left, &right)| left.is_empty() && is_two(right))
-        || pairs().any(|(&left, &right)| right.start == left.end + 1 && is_two(left))
+impl Layout {
+    /// Splits the row that the device printed on `lines`. No word is ever cut, but for tight flags.
+    #[inline]
+    pub fn split(&self, lines: &[SourceLine], split: &mut Split) -> bool {
+        let text = lines[0].text;
+        split.flags = self.flags_of(text);
+        if let Some(first) = self.first_compartment {
+            return lines.len() == 1 && self.split_at_bars(text, first, &mut split.cells);
+        }
+        if lines.len() == 1 && self.bars == 0 && text.is_ascii() {
+            let after = split.flags.end;
+            let words = word_spans(&text[after as usize..]);
+            let words = words.map(|word| Word::ascii(Span { start: word.start + after, end: word.end + after }));
+            if self.cut(words, &mut split.cells) {
+                return true;
+            }
+        } else {
+            let measures = if lines.iter().all(|line| line.text.is_ascii()) { 1 } else { Measure::ALL.len() };
+            for measure in &Measure::ALL[..measures] {
+                if self.cut(self.words_of(lines, *measure).into_iter(), &mut split.cells) {
+                    return true;
+                }
+            }
+        }
+        // Values beside their labels belong to no column.
+        let labels = scan::count_pairs(text, one_of(b":>"), one_of(b" ")) + text.find_iter("=>").count();
+        labels < 2 + usize::from(!split.flags.is_empty())
+            && search::split(&self.columns, lines, &self.words_of(lines, Measure::Width), &mut split.cells)
+    }
+
+    #[inline]
+    fn flags_of(&self, text: &[u8]) -> Span {
+        self.flags_limit.map_or(Span::default(), |limit| flags::of(text, limit))
+    }
+
+    /// The words of a row's `lines`, less its flags and the bars of its box.
+    pub fn words_of(&self, lines: &[SourceLine], measure: Measure) -> Vec<Word> {
+        let mut words = Vec::with_capacity(2 * self.columns.len());
+        for (index, line) in lines.iter().enumerate() {
+            let at_bars = self.bars > 0 && count(line.text, one_of(b"|")) <= self.bars;
+            words::place(line.text, index, measure, at_bars, &mut words);
+        }
+        let after = self.flags_of(lines[0].text).end;
+        words.retain(|word| word.line > 0 || word.bytes.end > after);
+        if let Some(name) = words.first_mut().filter(|word| word.line == 0 && word.bytes.start < after) {
+            (name.at.start, name.bytes.start) = (after, after);
+        }
+        words
+    }
+
+    /// Gives each word to the column that it starts in. Returns whether every cell then lines up.
+    #[inline]
+    pub fn cut(&self, words: impl Iterator<Item = Word>, cells: &mut Vec<Word>) -> bool {
+        cells.clear();
+        let (mut index, mut cell) = (0, Word::default());
+        let (mut column, mut last_word) = (&self.columns[0], Word::default());
+        for word in words {
+            while word.at.start >= column.limit {
+                let runs_on = cell.at.end > column.limit && cell.line == word.line;
+                if !cell.is_blank() && (runs_on || !column.holds(cell.at, cell != last_word)) {
+                    return false;
+                }
+                cells.push(std::mem::take(&mut cell));
+                index += 1;
+                column = &self.columns[index];
+            }
+            let may_have_gap = || column.habits.is_some_and(|habits| habits.has_gaps) && cell.line == word.line;
+            cell = match cell.is_blank() {
+                true => word,
+                false if cell.is_next_to(word) || may_have_gap() => cell.to(word),
+                false => return false,
+            };
+            last_word = word;
+        }
+        // A row's last cell may run on, but only as one word from where its column starts.
+        let runs_on = cell.at.end > column.limit && last_word.at.start != column.usual.start;
+        cells.push(cell);
+        cells.resize(self.columns.len(), Word::default());
+        !cell.is_blank() && column.holds(cell.at, cell != last_word) && !runs_on
+    }
+
+    fn split_at_bars(&self, text: &[u8], first: usize, cells: &mut Vec<Word>) -> bool {
+        cells.clear();
+        let mut start = 0;
+        for (index, compartment) in text.split(|&byte| byte == b'|').enumerate() {
+            let cell = compartment.trim_ascii();
+            if (first..first + self.columns.len()).contains(&index) {
+                let cell_start = start + compartment.len() - compartment.trim_ascii_start().len();
+                cells.push(Word::ascii(Span::new(cell_start..cell_start + cell.len())));
+            } else if !cell.is_empty() {
+                return false;
+            }
+            start += compartment.len() + 1;
+        }
+        count(text, one_of(b"|")) == self.bars
+    }
 }
