@@ -307,7 +307,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__diff)
-            opts="-c -p -h --cmd --platform --specs --store --help"
+            opts="-c -p -m -i -w -h --cmd --platform --specs --match --ignore-case --where --fields --count-by --redact --no-redact --store --profile --max-tokens --textfsm --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -333,7 +333,43 @@ _nterse() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --match)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -m)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --where)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -w)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --fields)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --count-by)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --store)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --profile)
+                    COMPREPLY=($(compgen -W "full brief updown errors" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-tokens)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --textfsm)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -573,7 +609,7 @@ _nterse() {
             return 0
             ;;
         nterse__subcmd__mcp)
-            opts="-c -p -m -i -w -q -H -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --store --keep-structured --quiet --header --header-env --save --help"
+            opts="-c -p -m -i -w -q -H -h --cmd --platform --specs --profile --match --ignore-case --where --fields --count-by --redact --no-redact --max-tokens --textfsm --store --include-tool --exclude-tool --keep-structured --quiet --header --header-env --save --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -636,6 +672,14 @@ _nterse() {
                     return 0
                     ;;
                 --store)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --include-tool)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --exclude-tool)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
