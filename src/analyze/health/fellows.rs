@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Judge, Judged, Judgement, Meaning, Reading, Severity, figures};
+use crate::analyze::terms::is;
 use crate::model::{Kind, ValueKind};
 use crate::parse::names::Place;
 use crate::spec::common::health as words;
@@ -23,6 +24,8 @@ struct Norm {
     /// How many have the most common value.
     most_alike: u32,
     good_states: u32,
+    /// How many hold a state that is known to be bad or unused.
+    other_states: u32,
     /// How many whole numbers have each count of digits. Zero has none.
     digits: [u32; 16],
 }
@@ -38,6 +41,8 @@ pub(super) fn compare(judge: &Judge, judgement: &mut Judgement) {
         norm.count += 1;
         norm.most_alike = norm.most_alike.max(*alike);
         norm.good_states += u32::from(field.reading == Reading::Good && field.kind != ValueKind::Number);
+        let is_unused = words::UNUSED_AS_STATE.contains(field.value);
+        norm.other_states += u32::from(is_unused || matches!(field.reading, Reading::Bad(_)) && !has_digit(field.value));
         if let Some(digits) = digits(field.value) {
             norm.digits[digits] += 1;
         }
@@ -73,9 +78,10 @@ fn finding(field: &Judged, norm: &Norm) -> Option<Severity> {
     is_odd.then_some(Severity::Odd)
 }
 
-/// A word that no list has, in a field that mostly holds good states.
+/// A word that no list has, in a field that mostly holds known states.
 fn is_among_states(field: &Judged, norm: &Norm) -> bool {
-    norm.good_states * 2 >= norm.count && field.value.iter().any(u8::is_ascii_alphabetic) && !has_digit(field.value)
+    let is_word = field.value.iter().any(u8::is_ascii_alphabetic) && !has_digit(field.value) && !is(field.value, "n/a");
+    is_word && norm.good_states > 0 && (norm.good_states + norm.other_states) * 2 >= norm.count
 }
 
 fn most_exceptions(norm: &Norm) -> u32 {

@@ -8,6 +8,7 @@ mod figures;
 mod judgement;
 mod label;
 mod limits;
+mod lines;
 mod marks;
 #[cfg(test)]
 mod tests;

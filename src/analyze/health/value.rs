@@ -1,5 +1,7 @@
 //! What one value says by itself: `down (err-disabled)`, `Active alarms: LINK`, `is_up: false`.
 
+use bstr::ByteSlice;
+
 use super::{Column, Judge, Meaning, Severity, figures, marks};
 use crate::analyze::terms::{is, terms, with_previous};
 use crate::spec::common::health as words;
@@ -65,7 +67,9 @@ impl Judge {
             // `Admin state: down` was chosen, and `Last State: OpenConfirm` is past.
             FAULT if terms(label).any(|term| words::BY_CHOICE.contains(term)) => NOTICE,
             _ if column.meaning == Meaning::Detail && terms(label).any(is_past) => Reading::Silent,
-            Reading::Silent if is_half_duplex(label, value) => NOTICE,
+            Reading::Silent if is_half_duplex(label, value) => Reading::Bad(Severity::Odd),
+ // `INIT/DR` is a state wherever it stands.
+ Reading::Silent | Reading::Good if is_stuck_adjacency(value) => FAULT,
             _ => reading,
         }
     }
@@ -139,6 +143,11 @@ impl Judge {
 /// `down (disabled)`, or Huawei's `*down`.
 fn is_chosen_down(value: &[u8]) -> bool {
     value.starts_with(b"*") || terms(value).any(|term| is(term, "disabled") || words::BY_CHOICE.contains(term))
+}
+
+pub(super) fn is_stuck_adjacency(text: &[u8]) -> bool {
+    let state = scan::words(text).find_map(|word| word.split_once_str("/")).map(|(state, _)| state);
+    state.is_some_and(|state| words::STUCK_ADJACENCIES.contains(state))
 }
 
 fn is_past(term: &[u8]) -> bool {

@@ -19,7 +19,7 @@ use crate::parse::records::name_column;
 use crate::select::Selection;
 use crate::spec::Spec;
 use crate::spec::common::brief as words;
-use crate::text::{scan, shape};
+use crate::text::{has_digit, scan, shape};
 
 /// Fields of fewer bytes, all together, cost less than the marker that would stand for them.
 const MIN_CUT_BYTES: usize = 40;
@@ -293,9 +293,11 @@ impl<'a, 'd> Choice<'a, 'd> {
         let (document, line) = (self.document, &self.document.lines[at]);
         let fields = self.judgement.fields(at);
         let is_nested = || document.ancestors(at).any(|above| document.lines[above].role == Role::Record);
+        let is_one_field = document.end(at) == at + 1 && fields.windows(2).all(|pair| is_in_label(&pair[0], &pair[1]));
         match line.role {
+            _ if is_one_field && fields.last().is_some_and(|field| !field.label.is_empty()) && line.level >= level::BODY => false,
             Role::Scope => line.level < level::BODY || document.end(at) > at + 1 && !is_nested(),
-            Role::Record if !is_nested() => document.end(at) > at + 1 || fields.len() > 1,
+            Role::Record if !is_nested() => true,
             Role::Record => line.shape <= shape::NUMBERED || fields.first().is_some_and(is_identifier),
             _ => false,
         }
@@ -305,10 +307,9 @@ impl<'a, 'd> Choice<'a, 'd> {
     fn cut_listed_phrases(&mut self, at: usize) {
         let Some(brief) = self.specs[at].and_then(|spec| spec.brief.as_ref()) else { return };
         let (text, fields) = (self.document.text(&self.document.lines[at]), self.judgement.fields(at));
-        let phrase = |field: &Judged| if let Place::Text { phrase, .. } = field.place { phrase.range() } else { 0..0 };
         let (first, mut listed_end) = (self.judgement.range(at..at + 1).start, 0);
         for (index, field) in fields.iter().enumerate().skip(usize::from(self.is_first_line(at))) {
-            let start = if index == 0 { 0 } else { phrase(field).start };
+            let start = if index == 0 { 0 } else { field.phrase().start };
             let may_end = |end: usize| text.get(start + end).is_none_or(|next| !next.is_ascii_alphanumeric());
             if field.kind != ValueKind::FreeText || index == 0 {
                 let length = brief.drop.longest(&text[start..], may_end, |_| false);
@@ -316,7 +317,7 @@ impl<'a, 'd> Choice<'a, 'd> {
             }
             let is_needed = field.severity.is_some()
                 || self.topics.of(field.label) == Topic::History && self.cuts[first + index].is_none();
-            if phrase(field).end <= listed_end && !is_needed && self.extents[at] == Extent::Brief {
+            if field.phrase().end <= listed_end && !is_needed && self.extents[at] == Extent::Brief {
                 self.cuts[first + index] = Some(Cut::Listed);
             }
         }
@@ -399,6 +400,11 @@ impl<'a, 'd> Choice<'a, 'd> {
         let (fields, is_first_line) = (judgement.fields(at), self.is_first_line(at));
         let cuts = &mut self.cuts[judgement.range(at..at + 1)];
         spare_sentences(document.text(line), fields, cuts);
+        // The name in `Queue 3: 5` is part of a label, and goes with its value.
+        for index in (1..fields.len()).rev().filter(|&index| is_in_label(&fields[index - 1], &fields[index])) {
+            cuts[index] = cuts[index].filter(|_| !is_first_line || cuts[index - 1].is_some());
+            cuts[index - 1] = cuts[index];
+        }
         // Bare figures go with the label before them, and are told apart only by their places.
         let mut start = 0;
         for group in fields.chunk_by(|_, next| is_bare_figure(next)) {
@@ -436,8 +442,8 @@ impl<'a, 'd> Choice<'a, 'd> {
         }
         // In a row that no header explains, a value is known only by its place.
         let text = document.text(line);
-        let has_bare_cells =
-            fields.iter().skip(1).any(|field| field.label.is_empty()) && text.find_byteset(":,=").is_none();
+        let is_labelled = fields.iter().any(|field| field.is_assigned(text)) || text.contains_str(", ");
+        let has_bare_cells = fields.iter().skip(1).any(|field| field.label.is_empty()) && !is_labelled;
         if has_bare_cells && scan::has_gap(text) {
             self.cuts[judgement.range(at..at + 1)].fill(None);
         }
@@ -508,21 +514,28 @@ impl<'a, 'd> Choice<'a, 'd> {
     }
 }
 
+fn is_in_label(field: &Judged, next: &Judged) -> bool {
+    next.phrase().start < field.phrase().end
+}
+
 /// Without its usual words, a sentence would say something else: `permit tcp any host 192.0.2.1 eq 443`. So a
 /// clause with no colon loses them only if it goes whole.
 fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
-    let phrase = |field: &Judged| if let Place::Text { phrase, .. } = field.place { phrase.range() } else { 0..0 };
-    let adjoin = |a: &Judged, b: &Judged| phrase(b).start <= phrase(a).end + 1;
+    let adjoin = |a: &Judged, b: &Judged| matches!(text.get(a.phrase().end..b.phrase().start), Some(b" " | b"\" " | b" \""));
     let mut start = 0;
     for clause in fields.chunk_by(adjoin) {
         let cuts = &mut cuts[start..start + clause.len()];
         start += clause.len();
+        // `Last clearing of "show interface" counters never`
+        let is_never = clause[clause.len() - 1].value == b"never" && cuts[cuts.len() - 1].is_some();
+        if is_never && clause.iter().all(|field| !has_digit(field.value) && field.severity.is_none()) {
+            cuts.fill(cuts[cuts.len() - 1]);
+        }
         if !cuts.contains(&None) {
             continue;
         }
         for (cut, field) in cuts.iter_mut().zip(clause) {
-            let is_assigned = !field.label.is_empty() && text[phrase(field)].find_byteset(":=").is_some();
-            if matches!(cut, Some(Cut::Usual | Cut::Default | Cut::Further)) && !is_assigned {
+            if matches!(cut, Some(Cut::Usual | Cut::Default | Cut::Further)) && !field.is_assigned(text) {
                 *cut = None;
             }
         }
