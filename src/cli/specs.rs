@@ -100,10 +100,9 @@ fn describe(family: &Family, in_full: bool, out: &mut impl Write) -> io::Result<
     let mut line = |label, value: &str| if value.is_empty() { Ok(()) } else { writeln!(out, "  {label}: {value}") };
     line("platforms", &family.platforms.join(", "))?;
     line("commands", &family.commands.join("; "))?;
-    line("profiles", &[&["full"], &family.profiles[..]].concat().join(", "))?;
-    if !family.error_counters.is_empty() {
-        let counters = if in_full { family.error_counters.join(", ") } else { "error counters".to_owned() };
-        line("dropped when zero", &counters)?;
+    line("refines", &family.profiles.join(", "))?;
+    if in_full {
+        line("error counters", &family.error_counters.join(", "))?;
     }
     line("brief omits", family.brief_omits.as_deref().unwrap_or_default())?;
     family.brief_drops.iter().filter(|_| in_full).try_for_each(|pattern| writeln!(out, "    {pattern}"))

@@ -5,7 +5,7 @@ const WRAPPERS: [&str; 5] = ["do", "run", "sudo", "vtysh", "admin"];
 /// Words that, with the name after them, narrow a command and leave its layout alone.
 const SCOPES: [&str; 6] = ["vrf", "vpn-instance", "instance", "table", "logical-system", "dev"];
 /// No family needs more words than this to be told from another.
-const MOST_WORDS: usize = 16;
+const MAX_WORDS: usize = 16;
 
 /// A typed command in lower case, with no pipe tail.
 pub fn normalise(typed: &str) -> String {
@@ -18,7 +18,7 @@ pub fn normalise(typed: &str) -> String {
 pub fn words(command: &str) -> Vec<&str> {
     let words = command.split_ascii_whitespace().map(|word| word.trim_matches(['"', '\'']));
     let words = words.filter(|word| !word.is_empty() && !word.starts_with('-'));
-    words.skip_while(|word| WRAPPERS.contains(word)).take(MOST_WORDS).collect()
+    words.skip_while(|word| WRAPPERS.contains(word)).take(MAX_WORDS).collect()
 }
 
 /// How well the `typed` words fit a spec's `form`, if they do. More keywords fit better, and then

@@ -162,9 +162,9 @@ pub struct Family {
     pub platforms: Vec<String>,
     /// Its commands, as patterns.
     pub commands: Vec<String>,
-    /// The lossy profiles that it has.
+    /// The lossy profiles that it refines. All of them work on any output.
     pub profiles: Vec<&'static str>,
-    /// Labels of the error counters that `brief` drops when they are zero.
+    /// Labels of its error counters, beside those that the built-in vocabulary knows.
     pub error_counters: Vec<String>,
     /// What `brief` leaves out, in the words of its marker.
     pub brief_omits: Option<String>,

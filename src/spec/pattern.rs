@@ -7,7 +7,7 @@
 use serde::Deserialize;
 
 /// The most alternatives that one pattern's braces may multiply out to.
-const MOST_ALTERNATIVES: usize = 1024;
+const MAX_ALTERNATIVES: usize = 1024;
 
 /// A list of patterns, any of which may match.
 #[derive(Debug, Default, Deserialize)]
@@ -59,8 +59,8 @@ fn multiply_out(pattern: &str) -> Result<Vec<String>, String> {
                 (vec![plain], after)
             }
         };
-        if forms.len() * choices.len() > MOST_ALTERNATIVES {
-            return Err(format!("more than {MOST_ALTERNATIVES} alternatives: `{pattern}`"));
+        if forms.len() * choices.len() > MAX_ALTERNATIVES {
+            return Err(format!("more than {MAX_ALTERNATIVES} alternatives: `{pattern}`"));
         }
         forms = forms.iter().flat_map(|form| choices.iter().map(move |choice| [form, *choice].concat())).collect();
         rest = after;

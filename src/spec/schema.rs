@@ -26,7 +26,7 @@ pub struct Spec {
     pub record_start: Patterns,
     /// For `records`: openings of the lines between records, such as a VRF's name.
     pub scopes: Patterns,
-    /// Labels of error counters, which may go when they are zero.
+    /// Labels of error counters that the vocabulary of health lacks.
     pub error_counters: Vec<String>,
     /// Columns or labels whose values name a row or record.
     pub key: Vec<String>,
@@ -36,7 +36,7 @@ pub struct Spec {
     pub brief: Option<Brief>,
     /// Columns or labels that hold a state: what `--profile updown` keeps beside `key`.
     pub updown: Patterns,
-    /// Whether the words of a row or record tell its health, as `--profile errors` needs.
+    /// Whether `--profile errors` may drop a record that has no finding, though it has no state either.
     pub errors: bool,
 }
 

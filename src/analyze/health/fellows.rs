@@ -42,7 +42,8 @@ pub(super) fn compare(judge: &Judge, judgement: &mut Judgement) {
         norm.most_alike = norm.most_alike.max(*alike);
         norm.good_states += u32::from(field.reading == Reading::Good && field.kind != ValueKind::Number);
         let is_unused = words::UNUSED_AS_STATE.contains(field.value);
-        norm.other_states += u32::from(is_unused || matches!(field.reading, Reading::Bad(_)) && !has_digit(field.value));
+        norm.other_states +=
+            u32::from(is_unused || matches!(field.reading, Reading::Bad(_)) && !has_digit(field.value));
         if let Some(digits) = digits(field.value) {
             norm.digits[digits] += 1;
         }

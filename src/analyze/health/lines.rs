@@ -118,7 +118,7 @@ impl<'d, 'j> LineReader<'d, 'j> {
             Meaning::State if is_row && reading == Reading::Silent && !has_digit(field.value) => Reading::Unknown,
             Meaning::Reason if is_row && !is_nothing(field.value) => reading.max(NOTICE),
             // Whatever its column, a cell that says only `Critical` or `Bad` is worth a look.
- Meaning::Plain if is_row && words::FAILED_AS_STATE.contains(field.value) => Reading::Bad(Severity::Odd),
+            Meaning::Plain if is_row && words::FAILED_AS_STATE.contains(field.value) => Reading::Bad(Severity::Odd),
             _ => reading,
         }
     }
@@ -162,7 +162,9 @@ impl<'d, 'j> LineReader<'d, 'j> {
         if !field.is_assigned(text) && figures::count(field.value).is_none() {
             match self.judge.read_state(false, field.label) {
                 FAULT => field.reading = FAULT,
-                Reading::Good if words::GOOD_STATES.contains(field.label) => field.reading = field.reading.max(Reading::Good),
+                Reading::Good if words::GOOD_STATES.contains(field.label) => {
+                    field.reading = field.reading.max(Reading::Good)
+                }
                 _ => {}
             }
         }
@@ -185,7 +187,11 @@ impl<'d, 'j> LineReader<'d, 'j> {
             return None;
         }
         let header = above.filter(|_| scan::has_gap(text) || text[0].is_ascii_digit())?;
-        let labels: Vec<&[u8]> = document.text(&document.lines[header]).split(|byte| b" \t|".contains(byte)).filter(|label| !label.is_empty()).collect();
+        let labels: Vec<&[u8]> = document
+            .text(&document.lines[header])
+            .split(|byte| b" \t|".contains(byte))
+            .filter(|label| !label.is_empty())
+            .collect();
         let words: Vec<Range<usize>> = scan::word_spans(text).map(Span::range).collect();
         let titles = labels.iter().rposition(|label| label.ends_with(b":")).map_or(0, |last| last + 1);
         let is_number = |word: &Range<usize>| figures::count(&text[word.clone()]).is_some();

@@ -68,8 +68,8 @@ impl Judge {
             FAULT if terms(label).any(|term| words::BY_CHOICE.contains(term)) => NOTICE,
             _ if column.meaning == Meaning::Detail && terms(label).any(is_past) => Reading::Silent,
             Reading::Silent if is_half_duplex(label, value) => Reading::Bad(Severity::Odd),
- // `INIT/DR` is a state wherever it stands.
- Reading::Silent | Reading::Good if is_stuck_adjacency(value) => FAULT,
+            // `INIT/DR` is a state wherever it stands.
+            Reading::Silent | Reading::Good if is_stuck_adjacency(value) => FAULT,
             _ => reading,
         }
     }

@@ -20,6 +20,8 @@ use crate::tokens::count_tokens;
 const POOL_BYTES_PER_TOKEN: usize = 256;
 const MIN_POOL_BYTES: usize = 1024 * 1024;
 const MAX_POOL_BYTES: usize = 16 * 1024 * 1024;
+/// However small the cap, a line of this length is not cut short.
+const MIN_LINE_BYTES: usize = 320;
 /// Text cut short may count a few tokens more than the same text continued.
 const SEAM_TOKENS: usize = 64;
 /// How many candidates that are too large are passed over for smaller ones after them.
@@ -75,7 +77,7 @@ impl Budget {
             judge,
             whole: Some(Vec::new()),
             next_count: cap,
-            pool: Pool::new(cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(MIN_POOL_BYTES, MAX_POOL_BYTES)),
+            pool: Pool::new(cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(MIN_POOL_BYTES, MAX_POOL_BYTES), max_line_bytes(cap)),
             unparsed: Vec::new(),
             binary_bytes: 0,
         }
@@ -119,16 +121,11 @@ impl Budget {
     fn consider_unparsed(&mut self, text: &[u8]) {
         let (mut document, mut severities) = (Document::default(), Vec::new());
         for part in text.lines_with_terminator() {
-            let room = longest_line(self.cap) + 1 - self.unparsed.len();
+            let room = max_line_bytes(self.cap) + 1 - self.unparsed.len();
             let words = part.trim_end_with(|c| c == '\r' || c == '\n');
             self.unparsed.extend_from_slice(&words[..words.len().min(room)]);
             if part.ends_with(b"\n") && !self.unparsed.is_empty() {
                 let line = std::mem::take(&mut self.unparsed);
-                // A line that was cut short is never shown as if it were whole.
-                if line.len() > longest_line(self.cap) {
-                    self.pool.seen.lines += 1;
-                    continue;
-                }
                 severities.push(health::in_text(&line).iter().map(|finding| finding.severity).max());
                 document.push_text(Kind::Exact, 0, &line);
             }
@@ -217,8 +214,9 @@ enum Marker {
 /// From the longest to the shortest.
 const MARKERS: [Marker; 3] = [Marker::Full, Marker::NoRemedy, Marker::Bare];
 
-fn longest_line(cap: usize) -> usize {
-    (8 * cap).clamp(256, MAX_POOL_BYTES)
+/// A token is seldom under two bytes, so such a line takes at most half of the cap.
+fn max_line_bytes(cap: usize) -> usize {
+    cap.clamp(MIN_LINE_BYTES, MAX_POOL_BYTES)
 }
 
 /// Counts no more of `text` than it must.

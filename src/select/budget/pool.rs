@@ -1,10 +1,14 @@
 //! The lines that may yet be shown, in bounded memory.
 
+use bstr::ByteSlice;
+
 use super::rank::{self, Candidate, Source};
 use crate::input::prompt::host_of;
-use crate::model::{Document, Kind, Role, Type};
+use crate::model::{Document, Kind, Line, Role, Type};
 use crate::select::{Selection, Shown};
 use crate::text::{hash, mix};
+
+const CUT_SHORT: &[u8] = b" [rest of line omitted]";
 
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -21,6 +25,8 @@ pub struct Pool {
     candidates: Vec<Candidate>,
     bytes: usize,
     max_bytes: usize,
+    /// Of a longer line, only the start is shown.
+    max_line_bytes: usize,
     source: Source,
     pub seen: Counts,
 }
@@ -66,9 +72,9 @@ impl Part {
 }
 
 impl Pool {
-    pub fn new(max_bytes: usize) -> Pool {
+    pub fn new(max_bytes: usize, max_line_bytes: usize) -> Pool {
         let (source, seen) = (Source::default(), Counts::default());
-        Pool { parts: Vec::new(), candidates: Vec::new(), bytes: 0, max_bytes, source, seen }
+        Pool { parts: Vec::new(), candidates: Vec::new(), bytes: 0, max_bytes, max_line_bytes, source, seen }
     }
 
     /// Takes a linked document and its candidates, which are in order.
@@ -90,12 +96,32 @@ impl Pool {
             self.follow(document, at);
         }
         let sizes = (0..document.lines.len()).map(|at| (document.end(at) - at) as u32).collect();
-        let part = Part { document: document.clone(), sizes, end: self.candidates.len() };
+        let part = Part { document: self.shortened(document), sizes, end: self.candidates.len() };
         self.bytes += part.bytes();
         self.parts.push(part);
         if self.bytes > 2 * self.max_bytes {
             self.prune();
         }
+    }
+
+    /// A copy of `document` in which no line of text is too long to show.
+    fn shortened(&self, document: &Document) -> Document {
+        let is_long = |line: &Line| !line.has_cells() && document.text(line).len() > self.max_line_bytes;
+        if !document.lines.iter().any(is_long) {
+            return document.clone();
+        }
+        let mut copy = Document::new(document.syntax);
+        for line in &document.lines {
+            if !is_long(line) {
+                copy.push_from(document, line);
+                continue;
+            }
+            let start = &document.text(line)[..self.max_line_bytes - CUT_SHORT.len()];
+            let end = start.char_indices().next_back().map_or(0, |(last, ..)| last);
+            copy.push_text(line.kind, line.depth, &[&start[..end], CUT_SHORT].concat()).take_place_of(line);
+        }
+        copy.link();
+        copy
     }
 
     /// Notes the host or the command that line `at` starts.

@@ -57,6 +57,7 @@ impl<'d> Topics<'d> {
             _ if is_default(field) => Some(Cut::Default),
             _ if is_free_text => None,
             Topic::History => None,
+            _ if value.starts_with(b"0x") && topic != Topic::Essential => Some(Cut::Internal),
             Topic::Essential | Topic::Identifier if field.reading != Reading::Clean => None,
             _ if (is_zero(value) || value.ends_with(b" 0") && !has_digit(&value[..value.len() - 1])) && is_figure => {
                 Some(Cut::Zero)
@@ -64,7 +65,6 @@ impl<'d> Topics<'d> {
             Topic::Total if is_figure && !value.contains(&b'.') => Some(Cut::Total),
             Topic::Timer if is_figure || field.kind == ValueKind::Time => Some(Cut::Timer),
             Topic::Internal => Some(Cut::Internal),
-            _ if value.starts_with(b"0x") => Some(Cut::Internal),
             _ if is_usual(field) && field.reading != Reading::Good => Some(Cut::Usual),
             _ => None,
         }
@@ -114,7 +114,7 @@ fn is_usual(field: &Judged) -> bool {
 }
 
 /// `Full-duplex`, `1000Mb/s`, `permit`.
-fn has_essential_value(field: &Judged) -> bool {
+pub fn has_essential_value(field: &Judged) -> bool {
     let without_figure = |word: &'_ [u8]| word.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let mut words = scan::words(field.value).chain(scan::words(field.label).take(1));
     words.any(|word| words::ESSENTIAL_VALUES.contains(&word[without_figure(word)..]))

@@ -8,12 +8,12 @@ use super::brief::is_identifier;
 use super::choice::{Choice, Fate};
 use super::omitted::Cut;
 use super::rows::{MIN_ROWS, Rows};
+use crate::analyze::events::is_event;
 use crate::analyze::health::Judged;
-use crate::model::{Document, Kind, Role, level};
+use crate::model::{Document, Kind, Line, Role, ValueKind, level};
 use crate::parse::names::Place;
 use crate::select::Selection;
-use crate::text::shape::shape;
-use crate::text::squeeze;
+use crate::text::{hash, squeeze};
 
 /// A record that needs more goes on in indented lines.
 pub const MAX_LINE_BYTES: usize = 220;
@@ -86,10 +86,11 @@ impl Joiner<'_, '_, '_> {
     /// Parts `nodes` into runs of like records, which could be rows, and single other nodes.
     fn runs<'n>(&self, nodes: &'n [usize], nesting: usize) -> Vec<&'n [usize]> {
         let document = self.choice.document;
+        let label = |at: usize| self.choice.judgement.fields(at).first().map(|field| field.label);
         let kind = |at: usize| {
             let line = &document.lines[at];
             let is_block = line.role == Role::Record && document.end(at) > at + 1 && self.can_join(at);
-            (is_block && self.inline_under(at, nesting).is_some()).then_some((line.shape, line.level))
+            (is_block && self.inline_under(at, nesting).is_some()).then_some((line.shape, line.level, label(at)))
         };
         let (kinds, mut rest) = (nodes.iter().map(|&at| kind(at)).collect::<Vec<_>>(), nodes);
         let take = |run: &[Option<_>]| rest.split_off(..run.len()).unwrap_or_default();
@@ -162,7 +163,7 @@ impl Joiner<'_, '_, '_> {
             Some(child) => {
                 let mut further = Document::default();
                 let line = further.push_text(Kind::Text, lines[at].depth.saturating_add(1), &text);
-                (line.level, line.shape) = (lines[child].level, shape(&text));
+                (line.level, line.shape) = (lines[child].level, hash(child) as u32);
                 self.selection.insert(child, further);
             }
         }
@@ -170,7 +171,10 @@ impl Joiner<'_, '_, '_> {
 
     fn can_join(&self, at: usize) -> bool {
         let line = &self.choice.document.lines[at];
-        line.kind == Kind::Text && !line.aligned && !line.reminder && self.choice.fates[at] != Fate::Whole
+        // After a semicolon, a brace or a plus sign would read as part of the notation.
+        let is_plain = |text: &[u8]| !text.starts_with(b"+") && text.find_byteset("{}").is_none();
+        let is_text = line.kind == Kind::Text && !line.aligned && is_plain(self.choice.document.text(line));
+        is_text && !line.reminder && self.choice.fates[at] != Fate::Whole
     }
 
     /// Adds the node at `at` as parts of a line, if it is small enough and holds no record.
@@ -211,7 +215,7 @@ impl Joiner<'_, '_, '_> {
     fn is_heading(&self, at: usize) -> bool {
         let (document, line) = (self.choice.document, &self.choice.document.lines[at]);
         let (text, fields) = (document.text(line), self.choice.judgement.fields(at));
-        let is_list = text.contains_str(", ") || fields.iter().all(Judged::is_state);
+        let is_list = text.contains_str(", ") || fields.iter().any(|field| field.kind == ValueKind::FreeText) || fields.iter().all(Judged::is_state);
         let is_listed = self.choice.cuts(at).iter().all(|cut| *cut == Some(Cut::Listed));
         line.role != Role::Line && !is_listed
             || text.ends_with(b":")
@@ -281,14 +285,21 @@ fn balance(text: &[u8], part: Range<usize>, out: &mut Vec<u8>) {
     }
 }
 
-/// Indents what is left of a record under its first line, where the device did not.
-pub fn indent(document: &mut Document) {
+/// Indents what is left of a record under its first line, where the device did not. Also gives each joined line a
+/// shape of its own, since a template's slots could take in the fields after them.
+pub fn tidy(document: &mut Document) {
     for at in 0..document.lines.len() {
-        let Some(above) = document.parent(at).map(|parent| document.lines[parent]) else { continue };
-        let line = &mut document.lines[at];
-        let is_in_record = above.kind == Kind::Text && above.level >= level::BODY && above.role != Role::Scope;
-        if is_in_record && line.kind == Kind::Text && !line.aligned && !above.aligned && above.depth == 0 {
+        let (mut line, above) = (document.lines[at], document.parent(at).map(|parent| document.lines[parent]));
+        if line.kind != Kind::Text || line.aligned {
+            continue;
+        }
+        let is_record = |above: Line| above.kind == Kind::Text && above.level >= level::BODY && above.role != Role::Scope;
+        if above.is_some_and(|above| is_record(above) && !above.aligned && above.depth == 0) {
             line.depth = line.depth.max(1);
         }
+        if document.text(&line).contains_str("; ") && !is_event(document, at) {
+            line.shape = hash(at) as u32 | 1 << 30;
+        }
+        document.lines[at] = line;
     }
 }

@@ -110,14 +110,14 @@ impl Profiler {
             }
         }
         let mut reduced = selection.finish(&mut self.shown);
-        join::indent(&mut reduced);
+        join::tidy(&mut reduced);
         omitted.is_unjudged = choice.is_unjudged() && reduced.size() >= MIN_NOTED_BYTES;
         reduced
     }
 
     fn marked(&self, mut document: Document, omitted: &Omitted, dropped: &mut Vec<Dropped>) -> Document {
         if omitted.is_unjudged {
-            document.push_text(Kind::Note, 0, b"[no fault found, but no state is known to be good]");
+            document.push_text(Kind::Note, 0, b"[no state is known to be good, so every record stays]");
         }
         if let Some(words) = omitted.words() {
             let way = format!("see {}", self.options.fetch_hint.as_deref().unwrap_or("--profile full"));

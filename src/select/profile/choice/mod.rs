@@ -1,33 +1,30 @@
 //! Which records, lines and fields a profile keeps.
 
+mod cells;
+mod phrases;
+
 use std::ops::Range;
 
-use bstr::ByteSlice;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::brief::{Topic, Topics, is_identifier};
+use self::phrases::is_in_label;
+use super::brief::{Topic, Topics, has_essential_value, is_identifier};
 use super::omitted::{Cut, Omitted};
-use super::rows::is_bare_figure;
 use super::{Output, join, name_line, prose};
 use crate::analyze::events::is_event;
-use crate::analyze::health::{Judged, Judgement, Meaning, Reading, Severity, Verdict};
-use crate::analyze::terms::{has_term, terms};
-use crate::model::{Document, Kind, Role, Syntax, Type, ValueKind, level};
+use crate::analyze::health::{Judged, Judgement, Meaning, Severity, Verdict};
+use crate::model::{Document, Kind, Role, Syntax, Type, level};
 use crate::options::Profile;
-use crate::parse::names::{Names, Place};
-use crate::parse::records::name_column;
+use crate::parse::names::Names;
 use crate::select::Selection;
 use crate::spec::Spec;
-use crate::spec::common::brief as words;
-use crate::text::{has_digit, scan, shape};
+use crate::text::{has_digit, shape};
 
 /// Fields of fewer bytes, all together, cost less than the marker that would stand for them.
 const MIN_CUT_BYTES: usize = 40;
 
 /// Beside those that it needs, a record keeps so many fields, and the rest of the line that the last is on.
-const MAX_FURTHER_FIELDS: usize = 6;
-/// A record's name is among so many of its first fields.
-const MAX_NAME_FIELDS: usize = 3;
+const MAX_FURTHER_FIELDS: usize = 5;
 
 /// How much of a record stays.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +62,7 @@ pub struct Choice<'a, 'd> {
     fine_records: usize,
     /// Some record stays without the fine records within it.
     drops_parts: bool,
+    drops_certificates: bool,
 }
 
 impl<'a, 'd> Choice<'a, 'd> {
@@ -88,6 +86,7 @@ impl<'a, 'd> Choice<'a, 'd> {
             columns: HashMap::default(),
             fine_records: 0,
             drops_parts: false,
+            drops_certificates: false,
         };
         for output in outputs {
             choice.specs[output.lines.clone()].fill(output.spec.as_deref());
@@ -155,6 +154,8 @@ impl<'a, 'd> Choice<'a, 'd> {
             self.extents[at] = match (self.profile, judgement.verdict(at)) {
                 _ if above == Extent::Nothing || !is_record => above,
                 (Profile::Updown, _) if has_state() => Extent::States,
+                // A tree's records become rows, in which a blank would mean "no such member".
+                (Profile::Errors, _) if above == Extent::States && document.is_tree() => above,
                 (Profile::Errors, Verdict::Fine) => Extent::Nothing,
                 (Profile::Errors, Verdict::Unknown) if is_vouched_for() => Extent::Nothing,
                 (Profile::Errors, Verdict::Flagged(_))
@@ -211,6 +212,7 @@ impl<'a, 'd> Choice<'a, 'd> {
                     _ => whole_cut.or_else(|| self.topics.cut(field)),
                 };
             }
+            self.cut_echoes(at);
             if line.kind == Kind::Text && whole_cut.is_none() {
                 self.spare_first_line(at);
                 self.cut_listed_phrases(at);
@@ -222,6 +224,18 @@ impl<'a, 'd> Choice<'a, 'd> {
         let cut = judgement.all_fields().iter().zip(&self.cuts).filter(|(_, cut)| cut.is_some());
         if cut.map(bytes).sum::<usize>() < MIN_CUT_BYTES && self.fine_records == 0 {
             self.cuts.fill(None);
+        }
+    }
+
+    /// Cuts a name that its line has just given: `NAME: "Gi0/1", DESCR: "Gi0/1"`.
+    fn cut_echoes(&mut self, at: usize) {
+        let (fields, first) = (self.judgement.fields(at), self.judgement.range(at..at + 1).start);
+        if let [name, next, ..] = fields
+            && next.value == name.value
+            && next.column.meaning == Meaning::FreeText
+            && self.cuts[first + 1].is_none()
+        {
+            self.cuts[first + 1] = Some(Cut::Default);
         }
     }
 
@@ -259,33 +273,12 @@ impl<'a, 'd> Choice<'a, 'd> {
             .is_some_and(|spec| spec.key.iter().any(|key| key.as_bytes().eq_ignore_ascii_case(field.label)));
         let is_blank = self.topics.cut(field) == Some(Cut::Default);
         let tells_why = self.topics.of(field.label) == Topic::History || field.column.meaning == Meaning::Reason;
-        let is_description = field.kind == ValueKind::FreeText || field.column.meaning == Meaning::FreeText;
-        let is_essential = is_description || self.topics.of(field.label) == Topic::Essential;
+        let is_description = field.column.meaning == Meaning::FreeText && field.alike * 2 <= field.fellows.max(2);
+        let is_setting = self.topics.of(field.label) == Topic::Essential && has_digit(field.value);
+        let is_essential = is_description || is_setting || has_essential_value(field);
         is_key
             || self.is_state(at, field)
             || !is_blank && (tells_why || self.profile == Profile::Errors && is_essential)
-    }
-
-    /// A record's first line says what it is, so only figures that change by themselves go from it.
-    fn spare_first_line(&mut self, at: usize) {
-        let (fields, range) = (self.judgement.fields(at), self.judgement.range(at..at + 1));
-        let is_route = fields.iter().any(|field| matches!(field.kind, ValueKind::Prefix | ValueKind::Metric));
-        let is_first_line = self.is_first_line(at);
-        for (index, (cut, field)) in self.cuts[range].iter_mut().zip(fields).enumerate() {
-            *cut = match *cut {
-                _ if field.severity.is_some() => None,
-                // A route's age has no label.
-                _ if is_route && field.label.is_empty() && field.kind == ValueKind::Time => Some(Cut::Timer),
-                Some(Cut::Usual) if is_route => None,
-                _ if !is_first_line => *cut,
-                // In `2: eth0: <UP>`, the name is a label.
-                _ if index < MAX_NAME_FIELDS && (field.kind == ValueKind::Flags || field.value.is_empty()) => None,
-                Some(Cut::Detail) if field.label.is_empty() || is_identifier(field) => None,
-                Some(Cut::Zero | Cut::Default | Cut::Usual) if field.label.is_empty() => None,
-                _ if index == 0 => None,
-                cut => cut,
-            };
-        }
     }
 
     /// Whether line `at` names a record or a scope. A lone `label: value` that recurs is no more than a field.
@@ -295,31 +288,16 @@ impl<'a, 'd> Choice<'a, 'd> {
         let is_nested = || document.ancestors(at).any(|above| document.lines[above].role == Role::Record);
         let is_one_field = document.end(at) == at + 1 && fields.windows(2).all(|pair| is_in_label(&pair[0], &pair[1]));
         match line.role {
-            _ if is_one_field && fields.last().is_some_and(|field| !field.label.is_empty()) && line.level >= level::BODY => false,
+            _ if is_one_field
+                && fields.last().is_some_and(|field| !field.label.is_empty())
+                && line.level >= level::BODY =>
+            {
+                false
+            }
             Role::Scope => line.level < level::BODY || document.end(at) > at + 1 && !is_nested(),
             Role::Record if !is_nested() => true,
             Role::Record => line.shape <= shape::NUMBERED || fields.first().is_some_and(is_identifier),
             _ => false,
-        }
-    }
-
-    /// Applies a spec's `drop` patterns, each of which covers whole fields.
-    fn cut_listed_phrases(&mut self, at: usize) {
-        let Some(brief) = self.specs[at].and_then(|spec| spec.brief.as_ref()) else { return };
-        let (text, fields) = (self.document.text(&self.document.lines[at]), self.judgement.fields(at));
-        let (first, mut listed_end) = (self.judgement.range(at..at + 1).start, 0);
-        for (index, field) in fields.iter().enumerate().skip(usize::from(self.is_first_line(at))) {
-            let start = if index == 0 { 0 } else { field.phrase().start };
-            let may_end = |end: usize| text.get(start + end).is_none_or(|next| !next.is_ascii_alphanumeric());
-            if field.kind != ValueKind::FreeText || index == 0 {
-                let length = brief.drop.longest(&text[start..], may_end, |_| false);
-                listed_end = listed_end.max(length.map_or(0, |length| start + length));
-            }
-            let is_needed = field.severity.is_some()
-                || self.topics.of(field.label) == Topic::History && self.cuts[first + index].is_none();
-            if field.phrase().end <= listed_end && !is_needed && self.extents[at] == Extent::Brief {
-                self.cuts[first + index] = Some(Cut::Listed);
-            }
         }
     }
 
@@ -356,6 +334,7 @@ impl<'a, 'd> Choice<'a, 'd> {
                     self.fates[at] = Fate::Whole;
                 }
                 Kind::Text => self.choose_phrases(at),
+                Kind::Exact if prose::is_encoded(document.text(line)) => self.drops_certificates = true,
                 Kind::Exact | Kind::Note | Kind::Member(Type::Output) => self.fates[at] = Fate::Whole,
                 Kind::Member(_) => {
                     if let Some(name) = name_line(&mut names, document, at) {
@@ -370,137 +349,11 @@ impl<'a, 'd> Choice<'a, 'd> {
         }
     }
 
-    /// A tree's records become rows, in which a blank means "no such member". So a member stays in all or in none.
-    fn keep_members_alike(&mut self) {
-        let (document, judgement) = (self.document, self.judgement);
-        let is_shown =
-            |at: &usize| matches!(document.lines[*at].kind, Kind::Member(_)) && self.extents[*at] != Extent::Nothing;
-        let members = (0..document.lines.len()).filter(is_shown).flat_map(|at| judgement.range(at..at + 1));
-        let (staying, cut): (Vec<usize>, Vec<usize>) = members.partition(|&index| self.cuts[index].is_none());
-        let keys: HashSet<u64> = staying.into_iter().map(|index| judgement.all_fields()[index].key).collect();
-        for index in cut.into_iter().filter(|&index| keys.contains(&judgement.all_fields()[index].key)) {
-            self.cuts[index] = None;
-        }
-    }
-
-    fn stays_in_tree(&self, at: usize) -> bool {
-        let line = &self.document.lines[at];
-        let is_item = self.document.cell(line, 0).is_empty();
-        match self.cuts(at).first() {
-            None => line.role == Role::Record || line.depth == 0,
-            // A list of scalars, such as an AS path, stays or goes whole.
-            Some(Some(Cut::Zero | Cut::Default | Cut::Usual)) if is_item => true,
-            Some(cut) => cut.is_none(),
-        }
-    }
-
-    /// Settles the fields of a text line, of which some cannot be read without others.
-    fn choose_phrases(&mut self, at: usize) {
-        let (document, judgement, line) = (self.document, self.judgement, &self.document.lines[at]);
-        let (fields, is_first_line) = (judgement.fields(at), self.is_first_line(at));
-        let cuts = &mut self.cuts[judgement.range(at..at + 1)];
-        spare_sentences(document.text(line), fields, cuts);
-        // The name in `Queue 3: 5` is part of a label, and goes with its value.
-        for index in (1..fields.len()).rev().filter(|&index| is_in_label(&fields[index - 1], &fields[index])) {
-            cuts[index] = cuts[index].filter(|_| !is_first_line || cuts[index - 1].is_some());
-            cuts[index - 1] = cuts[index];
-        }
-        // Bare figures go with the label before them, and are told apart only by their places.
-        let mut start = 0;
-        for group in fields.chunk_by(|_, next| is_bare_figure(next)) {
-            let cuts = &mut cuts[start..start + group.len()];
-            let covers_all = !matches!(cuts[0], None | Some(Cut::Zero | Cut::Default | Cut::Usual));
-            let stays = group.iter().any(|field| field.severity.is_some()) || !covers_all && cuts.contains(&None);
-            let cut = if stays { None } else { cuts[0] };
-            for own in cuts
-                .iter_mut()
-                .filter(|own| **own != Some(Cut::Listed) || group.iter().any(|field| field.severity.is_some()))
-            {
-                *own = cut;
-            }
-            start += group.len();
-        }
-        let Some(kept) = cuts.iter().position(Option::is_none) else { return };
-        let has_lines = document.end(at) > at + 1;
-        let is_heading = has_lines
-            && !is_first_line
-            && fields
-                .iter()
-                .all(|field| field.label.is_empty() && field.kind == ValueKind::Text && field.severity.is_none());
-        let is_scope =
-            line.role == Role::Scope && has_lines && self.profile == Profile::Errors && judgement.of_line(at).is_none();
-        if is_heading || is_scope {
-            return;
-        }
-        if needs_first(&fields[0], &fields[kept]) && (cuts[0] != Some(Cut::Listed) || fields[kept].severity.is_some()) {
-            cuts[0] = None;
-        }
-        self.fates[at] = Fate::Fields;
-        if let Some(labels) = judgement.labels_line(at) {
-            self.cuts[judgement.range(labels..labels + 1)].fill(None);
-            self.fates[labels] = Fate::Whole;
-        }
-        // In a row that no header explains, a value is known only by its place.
-        let text = document.text(line);
-        let is_labelled = fields.iter().any(|field| field.is_assigned(text)) || text.contains_str(", ");
-        let has_bare_cells = fields.iter().skip(1).any(|field| field.label.is_empty()) && !is_labelled;
-        if has_bare_cells && scan::has_gap(text) {
-            self.cuts[judgement.range(at..at + 1)].fill(None);
-        }
-        if line.aligned || judgement.labels_line(at).is_some() {
-            self.cuts[judgement.range(at..at + 1)].fill(None);
-            self.fates[at] = Fate::Whole;
-        }
-    }
-
-    /// A column goes only if every cell in it can.
-    fn choose_columns(&mut self, header: usize) {
-        let (document, judgement) = (self.document, self.judgement);
-        let is_row = |&at: &usize| document.lines[at].kind == Kind::Row && document.header(at) == Some(header);
-        let all_rows: Vec<usize> = (header + 1..document.end(header)).filter(is_row).collect();
-        let (name, width) = (name_column(document, header), document.cells(&document.lines[header]).len());
-        let is_nested = document.ancestors(header).any(|above| document.lines[above].role == Role::Record);
-        let (mut stay, mut rows) = (vec![false; width], Vec::new());
-        for &row in all_rows.iter().filter(|&&row| self.extents[row] != Extent::Nothing) {
-            let staying = || self.cuts(row).iter().enumerate().filter(|&(column, cut)| cut.is_none() && column != name);
-            let has_no_other = width == 1 && self.cuts(row).contains(&None);
-            let is_listed = self.cuts(row).iter().all(|cut| *cut == Some(Cut::Listed));
-            let is_named = !is_nested && !is_listed || self.cuts(row).contains(&Some(Cut::Usual));
-            if is_named || has_no_other || staying().next().is_some() || judgement.of_line(row).is_some() {
-                staying().for_each(|(column, _)| stay[column] = true);
-                rows.push(row);
-            }
-        }
-        stay[..=name].fill(true);
-        // A column that is the same in most rows is data, unless it is the same in all.
-        for &row in &rows {
-            for (column, (field, cut)) in judgement.fields(row).iter().zip(self.cuts(row)).enumerate() {
-                let is_evidence = field.reading == Reading::Good && self.extents[row] == Extent::Brief;
-                stay[column] |= *cut == Some(Cut::Usual) && (field.alike < field.fellows || !is_nested) || is_evidence;
-            }
-        }
-        // Text among the rows may be lined up under the header.
-        let has_text = (header + 1..document.end(header))
-            .any(|at| document.lines[at].aligned && self.extents[at] != Extent::Nothing);
-        if has_text {
-            stay.fill(true);
-        }
-        for &row in &rows {
-            self.fates[row] = Fate::Whole;
-            for (cut, _) in self.cuts[judgement.range(row..row + 1)].iter_mut().zip(&stay).filter(|(_, stays)| **stays)
-            {
-                *cut = None;
-            }
-        }
-        if document.end(header) == header + 1 && !is_nested {
-            self.fates[header] = Fate::Whole;
-        } else if stay.contains(&false) {
-            self.columns.insert(header, stay);
-        }
-    }
-
     fn account(&self, omitted: &mut Omitted) {
         omitted.fine_records += self.fine_records;
+        if self.drops_certificates {
+            omitted.add(Cut::Certificate);
+        }
         if self.drops_parts {
             omitted.add(Cut::Detail);
         }
@@ -514,41 +367,3 @@ impl<'a, 'd> Choice<'a, 'd> {
     }
 }
 
-fn is_in_label(field: &Judged, next: &Judged) -> bool {
-    next.phrase().start < field.phrase().end
-}
-
-/// Without its usual words, a sentence would say something else: `permit tcp any host 192.0.2.1 eq 443`. So a
-/// clause with no colon loses them only if it goes whole.
-fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
-    let adjoin = |a: &Judged, b: &Judged| matches!(text.get(a.phrase().end..b.phrase().start), Some(b" " | b"\" " | b" \""));
-    let mut start = 0;
-    for clause in fields.chunk_by(adjoin) {
-        let cuts = &mut cuts[start..start + clause.len()];
-        start += clause.len();
-        // `Last clearing of "show interface" counters never`
-        let is_never = clause[clause.len() - 1].value == b"never" && cuts[cuts.len() - 1].is_some();
-        if is_never && clause.iter().all(|field| !has_digit(field.value) && field.severity.is_none()) {
-            cuts.fill(cuts[cuts.len() - 1]);
-        }
-        if !cuts.contains(&None) {
-            continue;
-        }
-        for (cut, field) in cuts.iter_mut().zip(clause) {
-            if matches!(cut, Some(Cut::Usual | Cut::Default | Cut::Further)) && !field.is_assigned(text) {
-                *cut = None;
-            }
-        }
-    }
-}
-
-/// Whether a line's first field says what a later one is of: `RX packets:900 dropped:5`, `7 packets output, 3 errors`.
-fn needs_first(first: &Judged, later: &Judged) -> bool {
-    let is_count = matches!(first.place, Place::Text { phrase, value } if phrase.start == value.start);
-    let is_vague = terms(later.label).all(|term| words::VAGUE.contains(term)) && later.kind != ValueKind::Text;
-    let has_direction = |field: &Judged| has_term(field.label, words::DIRECTIONS);
-    match is_count {
-        true => is_vague && has_direction(first),
-        false => is_vague || has_direction(first) && !has_direction(later),
-    }
-}
