@@ -77,7 +77,10 @@ impl Budget {
             judge,
             whole: Some(Vec::new()),
             next_count: cap,
-            pool: Pool::new(cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(MIN_POOL_BYTES, MAX_POOL_BYTES), max_line_bytes(cap)),
+            pool: Pool::new(
+                cap.saturating_mul(POOL_BYTES_PER_TOKEN).clamp(MIN_POOL_BYTES, MAX_POOL_BYTES),
+                max_line_bytes(cap),
+            ),
             unparsed: Vec::new(),
             binary_bytes: 0,
         }

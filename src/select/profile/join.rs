@@ -215,7 +215,9 @@ impl Joiner<'_, '_, '_> {
     fn is_heading(&self, at: usize) -> bool {
         let (document, line) = (self.choice.document, &self.choice.document.lines[at]);
         let (text, fields) = (document.text(line), self.choice.judgement.fields(at));
-        let is_list = text.contains_str(", ") || fields.iter().any(|field| field.kind == ValueKind::FreeText) || fields.iter().all(Judged::is_state);
+        let is_list = text.contains_str(", ")
+            || fields.iter().any(|field| field.kind == ValueKind::FreeText)
+            || fields.iter().all(Judged::is_state);
         let is_listed = self.choice.cuts(at).iter().all(|cut| *cut == Some(Cut::Listed));
         line.role != Role::Line && !is_listed
             || text.ends_with(b":")
@@ -293,7 +295,8 @@ pub fn tidy(document: &mut Document) {
         if line.kind != Kind::Text || line.aligned {
             continue;
         }
-        let is_record = |above: Line| above.kind == Kind::Text && above.level >= level::BODY && above.role != Role::Scope;
+        let is_record =
+            |above: Line| above.kind == Kind::Text && above.level >= level::BODY && above.role != Role::Scope;
         if above.is_some_and(|above| is_record(above) && !above.aligned && above.depth == 0) {
             line.depth = line.depth.max(1);
         }

@@ -33,7 +33,9 @@ impl Choice<'_, '_> {
         for &row in &rows {
             for (column, (field, cut)) in judgement.fields(row).iter().zip(self.cuts(row)).enumerate() {
                 let is_evidence = field.reading == Reading::Good && self.extents[row] == Extent::Brief;
-                stay[column] |= *cut == Some(Cut::Usual) && (field.alike < field.fellows || field.fellows < MIN_ROWS as u32) || is_evidence;
+                stay[column] |= *cut == Some(Cut::Usual)
+                    && (field.alike < field.fellows || field.fellows < MIN_ROWS as u32)
+                    || is_evidence;
             }
         }
         // Text among the rows may be lined up under the header.

@@ -366,4 +366,3 @@ impl<'a, 'd> Choice<'a, 'd> {
         }
     }
 }
-
