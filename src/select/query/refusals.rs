@@ -7,7 +7,6 @@ use crate::input::is_device_error;
 use crate::model::{Document, Kind, Line, Role, Type};
 use crate::select::Selection;
 use crate::spec::common::queries::{ERROR_KEYS, FAILED_HOSTS, FAILURE_KEYS};
-use crate::text::scan;
 
 /// A failed host with more lines under it has output, and not just a message.
 const MAX_FAILURE_LINES: usize = 40;
@@ -36,7 +35,7 @@ pub fn find(document: &Document) -> Vec<usize> {
 /// `sw1 | UNREACHABLE! => {...}`, and the like from Ansible.
 #[inline]
 fn is_failed_host(text: &[u8]) -> bool {
-    let status = || scan::first(text, scan::one_of(b"|")).map(|bar| text[bar + 1..].trim_ascii_start());
+    let status = || text[text.iter().position(|&byte| byte == b' ')?..].strip_prefix(b" | ");
     text.starts_with(b"fatal: [") || status().is_some_and(|status| FAILED_HOSTS.opens(status))
 }
 

@@ -6,7 +6,6 @@ use ipnet::IpNet;
 
 use super::network::DEFAULT;
 use crate::model::Document;
-use crate::text::scan;
 
 /// What a record must hold for a test to pass.
 pub enum Sieve {
@@ -43,8 +42,7 @@ impl Sieve {
 }
 
 fn may_hold_prefix(mut text: &[u8], wanted: u32) -> bool {
-    while let Some(dot) = scan::first(text, scan::one_of(b".")) {
-        let start = dot - text[..dot].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    while let Some(start) = text.iter().position(u8::is_ascii_digit) {
         text = &text[start..];
         let mut octets = [0; 4];
         let mut count = 0;
