@@ -16,7 +16,7 @@ use crate::select::query::Answerer;
 use crate::tokens::TokenCounter;
 
 /// Past this, the start of an answer is written though one of its fields is still unknown.
-const MAX_HELD_BYTES: usize = 1024 * 1024;
+const MAX_DOUBTFUL_BYTES: usize = 1024 * 1024;
 
 /// Compacts a stream in bounded memory. The output depends only on the bytes pushed, not on how
 /// they were split. Large input is folded on two more threads, which end with it.
@@ -47,7 +47,7 @@ impl<W: Write> Compactor<W> {
             answerer: answerer.ok().flatten(),
             stages: Stages::of(options),
             marker: None,
-            held: Vec::new(),
+            doubtful: Vec::new(),
             profiler: Profiler::new(options),
             budget: Budget::new(options),
             gate: Gate::default(),
@@ -154,7 +154,8 @@ struct Output<W> {
     stages: Stages,
     /// The query's last line, which the budget must not cut.
     marker: Option<Document>,
-    held: Vec<u8>,
+    /// The start of an answer, while one of its fields is unknown.
+    doubtful: Vec<u8>,
     profiler: Profiler,
     budget: Option<Budget>,
     gate: Gate,
@@ -186,18 +187,18 @@ impl<W: Write> Output<W> {
     }
 
     fn deliver(&mut self) -> io::Result<()> {
-        let is_held = self.is_held();
+        let must_wait = self.must_wait();
         match &mut self.budget {
             Some(budget) => budget.hold(&self.buffer),
-            None if is_held => self.held.append(&mut self.buffer),
+            None if must_wait => self.doubtful.append(&mut self.buffer),
             None => self.send()?,
         }
         Ok(())
     }
 
     /// Half of an answer is no use if the query then fails, so it waits until all its fields are known.
-    fn is_held(&self) -> bool {
-        self.held.len() < MAX_HELD_BYTES && self.answerer.as_ref().is_some_and(Answerer::is_in_doubt)
+    fn must_wait(&self) -> bool {
+        self.doubtful.len() < MAX_DOUBTFUL_BYTES && self.answerer.as_ref().is_some_and(Answerer::is_in_doubt)
     }
 
     /// Writes what the profile and the query add after the input, and tells whether the query found anything.
@@ -254,9 +255,9 @@ impl<W: Write> Output<W> {
     }
 
     fn send(&mut self) -> io::Result<()> {
-        if !self.held.is_empty() {
-            self.held.append(&mut self.buffer);
-            self.buffer = std::mem::take(&mut self.held);
+        if !self.doubtful.is_empty() {
+            self.doubtful.append(&mut self.buffer);
+            self.buffer = std::mem::take(&mut self.doubtful);
         }
         self.report.bytes_out += self.buffer.len() as u64;
         self.tokens.iter_mut().for_each(|counter| counter.push(&self.buffer));

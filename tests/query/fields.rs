@@ -45,7 +45,8 @@ Neighbor        V    AS MsgRcvd MsgSent  Up/Down  State/PfxRcd
 fn the_state_is_a_labelled_one_before_a_stray_word_and_the_answer_says_which() {
     let neighbour = |host: u8, state: &str| {
         format!(
-            "BGP neighbor is 192.0.2.{host}\n  Remote AS 64497\n  Passive mode, enabled\n  BGP state = {state}\n  Hold time is 90\n\n"
+            "BGP neighbor is 192.0.2.{host}\n  Remote AS 64497\n  Passive mode, enabled\n  \
+             BGP state = {state}\n  Hold time is 90\n\n"
         )
     };
     let answer = text(&["-w", "state=idle"], neighbour(1, "Established") + &neighbour(5, "Idle"));

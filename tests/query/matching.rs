@@ -35,9 +35,11 @@ fn configuration_gives_the_line_with_its_parents_and_children() {
     let config = "r1#show running-config\nhostname r1\n!\nrouter bgp 64496\n bgp log-neighbor-changes\n \
         neighbor 192.0.2.1\n  remote-as 64497\n neighbor 192.0.2.9\n  remote-as 64498\n  address-family ipv4 unicast\n";
     assert!(plain(&["-m", r"192\.0\.2\.9"], config).starts_with(
-        "r1#show running-config\nrouter bgp 64496\n neighbor 192.0.2.9\n  remote-as 64498\n  address-family ipv4 unicast\n["
+        "r1#show running-config\nrouter bgp 64496\n neighbor 192.0.2.9\n  remote-as 64498\n  \
+         address-family ipv4 unicast\n["
     ));
-    let junos = "user@r1> show configuration\nprotocols {\n    bgp {\n        group a {\n            peer-as 64497;\n        \
+    let junos = "user@r1> show configuration\nprotocols {\n    bgp {\n        \
+        group a {\n            peer-as 64497;\n        \
         }\n        group b {\n            peer-as 64498;\n        }\n    }\n}\n";
     let answer = plain(&["-m", "64498"], junos);
     assert!(answer.contains("group b") && !answer.contains("group a"), "{answer}");

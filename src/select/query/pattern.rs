@@ -65,7 +65,8 @@ impl Pattern {
         if self.regex.is_match(text) {
             return true;
         }
-        if !text.starts_with(b" ") && !(self.spans_words && scan::has_gap(text)) {
+        let has_padding = text.starts_with(b" ") || self.spans_words && scan::has_gap(text);
+        if !has_padding {
             return false;
         }
         for word in scan::words(text) {
