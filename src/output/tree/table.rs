@@ -27,6 +27,8 @@ const PATH_BYTES_PER_ROW: usize = 30;
 const MAX_LIST_BYTES: usize = 120;
 /// With more values under a row, the next row would be too far from the header.
 const MAX_VALUES_UNDER_ROW: usize = 48;
+/// Fewer empty members are written as `key: {}`, which needs no header.
+const MIN_LONE_KEYS: usize = 8;
 
 /// Names the first column when the rows are the members of an object. A key alone is an empty member.
 pub const KEY_COLUMN: &str = "key";
@@ -112,6 +114,10 @@ impl<'d> Table<'d> {
         let own_members: usize = self.rows.iter().map(|row| row.own_members.len()).sum();
         let names = || self.columns.iter().map(|&column| self.name(column));
         let path_bytes = || names().map(|name| name.iter().rposition(|&byte| byte == b'.').unwrap_or(0)).sum::<usize>();
+        // A map of empty objects, such as the interfaces in a VRF, is a column of keys.
+        if rows == 0 {
+            return self.rows.len() >= MIN_LONE_KEYS;
+        }
         rows > 1
             && filled * 2 >= columns * 3
             && filled * 3 >= columns * rows
@@ -220,16 +226,15 @@ impl<'d> Table<'d> {
         place
     }
 
-    /// A reader looks for a row's name at its start.
     fn put_name_first(&mut self) {
         if self.keeps_order || self.rows.first().is_none_or(|row| row.key.is_some()) {
             return;
         }
-        let has_key =
-            |path: usize, label: &[u8]| self.paths[path].parent == 0 && self.paths[path].step == Down::Key(label);
-        let is_named = self.columns.first().is_some_and(|&first| NAME_LABELS.iter().any(|label| has_key(first, label)));
-        let name = NAME_LABELS.iter().find_map(|label| self.columns.iter().position(|&path| has_key(path, label)));
-        if let Some(place) = name.filter(|_| !is_named) {
+        let key = |&path: &usize| match self.paths[path] {
+            Path { step: Down::Key(key), parent: 0, .. } => Some(key),
+            _ => None,
+        };
+        if let Some(place) = place_of_name(self.columns.iter().map(key)) {
             let path = self.columns.remove(place);
             self.insert_column(path, 0);
         }
@@ -283,6 +288,15 @@ impl<'d> Table<'d> {
     pub fn own_members(&self, row: &Row) -> &[Entry<'d>] {
         &self.own_members[row.own_members.clone()]
     }
+}
+
+/// Which of a record's `keys` has its name, unless the first does. A reader looks for the name at the start.
+pub fn place_of_name<'k>(keys: impl Iterator<Item = Option<&'k [u8]>>) -> Option<usize> {
+    let rank = |key: &[u8]| NAME_LABELS.iter().position(|label| label.eq_ignore_ascii_case(key));
+    let mut names =
+        keys.enumerate().filter_map(|(place, key)| Some((key.filter(|key| NAME_LABELS.contains(key))?, place)));
+    let first = names.next().filter(|(_, place)| *place > 0)?;
+    std::iter::once(first).chain(names).min_by_key(|(key, _)| rank(key)).map(|(_, place)| place)
 }
 
 impl<'d> Path<'d> {

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::node::{Down, MAX_INLINE_BYTES, MAX_SHORT_ITEM_BYTES, Node, inline_bytes};
 use super::note::Opening;
 use super::scalar::{Spelling, is_plain, quote};
-use super::table::Table;
+use super::table::{Table, place_of_name};
 use super::{EXACT_MARKER, fields, path, wrapper};
 use crate::model::{Document, Form, Kind, Line, Role, Type};
 use crate::parse::tree::Ends;
@@ -16,6 +16,8 @@ use crate::text::{hash, mix};
 const MAX_INDENT: usize = 200;
 /// With fewer rows, or entries in one wrapper, a part of a block is written like its neighbours.
 const MIN_RUN: usize = 3;
+/// How many entries on each side of a member are looked at for its like.
+const NEAR_ENTRIES: usize = 4;
 /// The keys of only children are joined up to this length, which leaves the line room for a value.
 const MAX_PATH_BYTES: usize = 120;
 /// A long list of short values takes lines of about this length.
@@ -118,7 +120,12 @@ impl Writer<'_> {
     }
 
     fn table<'d>(&self, entries: &[Entry<'d>]) -> Table<'d> {
-        Table::opening(entries, matches!(self.form, Form::Xml | Form::Python))
+        Table::opening(entries, self.keeps_order())
+    }
+
+    /// Whether the order of members is data. In JSON it is not.
+    fn keeps_order(&self) -> bool {
+        matches!(self.form, Form::Xml | Form::Python)
     }
 
     fn rows(&mut self, table: &Table, depth: u16) {
@@ -131,19 +138,18 @@ impl Writer<'_> {
     }
 
     /// Gives like entries one shape, so that the notation may write them as rows under a template. Those are a
-    /// list's items, and the members of a map: three or more in a row that open with the same key.
+    /// list's objects, and the members of a map: three or more near each other that open with the same key.
     fn mark_record(&mut self, first_line: usize, entries: &[Entry], index: usize) {
         let Entry { key, value } = entries[index];
-        let shape = match key {
-            None if value.is_scalar() => fields::shape_of_string(value.text()),
-            None => Some(hash(value.children().next().map(Node::key))),
-            Some(_) => {
-                let near = &entries[index.saturating_sub(MIN_RUN - 1)..entries.len().min(index + MIN_RUN)];
-                let own = inner_key(value);
-                let mut runs = near.windows(MIN_RUN);
-                let is_among_like = own.is_some() && runs.any(|run| run.iter().all(|it| inner_key(it.value) == own));
-                is_among_like.then(|| mix(1, hash(own)))
-            }
+        let shape = match (key, value.kind()) {
+            (None, Type::String) => fields::shape_of_string(value.text()),
+            (None, Type::Object) => Some(hash(value.children().next().map(Node::key))),
+            (None, _) => None,
+            (Some(_), _) => inner_key(value).and_then(|own| {
+                let near = &entries[index.saturating_sub(NEAR_ENTRIES)..entries.len().min(index + NEAR_ENTRIES + 1)];
+                let mut like = near.iter().filter(|entry| inner_key(entry.value) == Some(own));
+                like.nth(MIN_RUN - 1).map(|_| mix(1, hash(own)))
+            }),
         };
         if let Some(shape) = shape {
             let line = &mut self.out.lines[first_line];
@@ -159,8 +165,14 @@ impl Writer<'_> {
         }
     }
 
-    fn item(&mut self, value: Node, depth: u16) {
-        let first = value.children().next().filter(|_| value.kind() == Type::Object);
+    fn item<'d>(&mut self, value: Node<'d>, depth: u16) {
+        let mut members = if value.kind() == Type::Object { entries(value) } else { Vec::new() };
+        if !self.keeps_order() && !value.is_partial() {
+            let key = |entry: &Entry<'d>| entry.key.filter(|_| entry.value.is_scalar());
+            let name = place_of_name(members.iter().map(key)).filter(|&name| members[name].value.is_one_line());
+            name.into_iter().for_each(|name| members[..=name].rotate_right(1));
+        }
+        let first = members.first().map(|first| first.value);
         let inner = first.map(|first| joined_keys(first.key(), first, &mut Vec::new()));
         match first.zip(inner) {
             // Under a bullet, the lines below are the item's other members, and so cannot be attributes.
@@ -170,7 +182,7 @@ impl Writer<'_> {
             // The first member names the record.
             Some((first, inner)) if inner.is_one_line() => {
                 self.labelled(true, first.key(), first, depth);
-                self.block(&entries(value)[1..], depth + 1);
+                self.block(&members[1..], depth + 1);
             }
             _ => {
                 self.line.extend_from_slice(b"- ");
