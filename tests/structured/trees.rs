@@ -127,6 +127,15 @@ fn a_row_has_its_name_first_and_its_own_list_under_it() {
 }
 
 #[test]
+fn a_key_that_its_record_repeats_is_said_once() {
+    let port = |n| (format!("Et{n}/1"), json!({"mtu": 1500 + n, "name": format!("Et{n}/1")}));
+    let original = json!((1..6).map(port).collect::<serde_json::Map<_, _>>());
+    let compact = terse(&original.to_string());
+    assert!(compact.contains("name(key)") && compact.matches("Et3/1").count() == 1, "{compact}");
+    assert_eq!(parse(&expand(&compact)), original);
+}
+
+#[test]
 fn no_line_is_too_long_to_read() {
     let peer = |n: usize| -> serde_json::Map<_, _> {
         (0..8).map(|key| (format!("note{key}"), json!(format!("{n}{key} {}", "word ".repeat(n + 6).trim())))).collect()

@@ -29,11 +29,13 @@ pub fn fields(text: &[u8], names_record: bool, fields: &mut Vec<Field>) {
     let mut label = Span::default();
     for key in keys(text) {
         label = key;
-        let quotes = u32::from(key.of(text).starts_with(b"'"));
+        // Only some names need quotes, so those are part of the value.
+        let is_name = key.start == 0 && names_record;
+        let quotes = u32::from(key.of(text).starts_with(b"'") && !is_name);
         let inner = Span { start: key.start + quotes, end: key.end - quotes };
         let kind = match Class::of(inner.of(text)) {
             _ if inner.is_empty() => continue,
-            _ if key.start == 0 && names_record => ValueKind::Name,
+            _ if is_name => ValueKind::Name,
             Class::Address => ValueKind::Address,
             Class::Number | Class::Figure => ValueKind::Name,
             _ => continue,

@@ -1,6 +1,6 @@
 //! A member line, seen as a value with the values under it.
 
-use crate::model::{Document, Kind, Line, Type};
+use crate::model::{Document, Kind, Line, Role, Type};
 use crate::parse::tree::TEXT_KEY;
 
 /// The longest list that is written on one line, if its items are short.
@@ -62,6 +62,12 @@ impl<'d> Node<'d> {
     #[inline]
     pub fn is_partial(self) -> bool {
         self.line().reminder || self.line().unfinished
+    }
+
+    /// Whether there is a list or a map of records under it.
+    pub fn holds_records(self) -> bool {
+        let lines = &self.document.lines[self.at + 1..self.at + self.size()];
+        lines.iter().any(|line| line.role == Role::Record)
     }
 
     /// Its items or members.

@@ -37,6 +37,7 @@ pub fn write_key(key: &[u8], path: &mut Vec<u8>) {
         && !matches!(key[0], b'-' | b'*' | b'{' | b'|')
         && !(follows && key[0].is_ascii_digit())
         && !key.ends_with(STRINGS_SUFFIX.as_bytes())
+        && !key.ends_with(b"(key)")
         && (!any(key, one_of(b"[.:")) || bare_length(key) == key.len());
     if is_bare { path.extend_from_slice(key) } else { quote(key, path) }
 }

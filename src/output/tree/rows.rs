@@ -9,6 +9,8 @@ use crate::parse::tree::value::{MAX_DEPTH, TEXT_KEY, Value};
 pub struct Rows<'d> {
     document: &'d Document,
     key_column: Option<&'d str>,
+    /// How many cells come before those of `columns`. None do where the first of those gives the key too.
+    key_cells: usize,
     columns: Vec<(Vec<Step<'d>>, Spelling)>,
     /// The list, or the object, of the rows so far.
     pub whole: Value<'d>,
@@ -16,21 +18,25 @@ pub struct Rows<'d> {
 
 impl<'d> Rows<'d> {
     pub fn under(document: &'d Document, header: &Line, spelling: Spelling) -> Option<Rows<'d>> {
-        let names = document.cells(header).map(|cell| str::from_utf8(cell).ok());
-        let key_column = names.clone().next()?.filter(|name| [KEY_COLUMN, LIST_KEY_COLUMN].contains(name));
-        let columns = names.skip(usize::from(key_column.is_some())).map(|name| {
-            let unmarked = name?.strip_suffix(STRINGS_SUFFIX);
-            let (steps, rest) = path::read(unmarked.or(name)?)?;
+        let mut names: Vec<_> = document.cells(header).map(|cell| str::from_utf8(cell).ok()).collect::<Option<_>>()?;
+        let (first, kinds) = (*names.first()?, [KEY_COLUMN, LIST_KEY_COLUMN]);
+        let own_column = kinds.into_iter().find(|kind| *kind == first);
+        let shared = kinds.into_iter().find_map(|kind| Some((kind, first.strip_suffix(&format!("({kind})"))?)));
+        names[0] = shared.map_or(first, |(_, name)| name);
+        let (key_column, key_cells) = (own_column.or(shared.map(|(kind, _)| kind)), usize::from(own_column.is_some()));
+        let columns = names.into_iter().skip(key_cells).map(|name| {
+            let unmarked = name.strip_suffix(STRINGS_SUFFIX);
+            let (steps, rest) = path::read(unmarked.unwrap_or(name))?;
             let spelling = if unmarked.is_some() { Spelling::ALL_STRINGS } else { spelling };
             (rest.is_empty() && steps.len() <= 2 * MAX_DEPTH).then_some((steps, spelling))
         });
         let whole = if key_column.is_some() { Value::Object(Vec::new()) } else { Value::List(Vec::new()) };
-        Some(Rows { document, key_column, columns: columns.collect::<Option<_>>()?, whole })
+        Some(Rows { document, key_column, key_cells, columns: columns.collect::<Option<_>>()?, whole })
     }
 
     /// The object of a row's cells.
     pub fn object(&self, row: &Line) -> Option<Value<'d>> {
-        let cells = self.document.cells(row).skip(usize::from(self.key_column.is_some()));
+        let cells = self.document.cells(row).skip(self.key_cells);
         let mut object = Value::Object(Vec::with_capacity(self.columns.len()));
         for ((steps, spelling), cell) in self.columns.iter().zip(cells).filter(|(_, cell)| !cell.is_empty()) {
             insert(&mut object, steps, spelling.read(str::from_utf8(cell).ok()?)?)?;

@@ -68,6 +68,8 @@ pub struct Table<'d> {
     own_members: Vec<Entry<'d>>,
     of_lists: bool,
     keeps_order: bool,
+    /// The first column's values are also the rows' keys.
+    first_is_key: bool,
     /// How many cells the last row with any had.
     last_width: usize,
     /// Of the object that is being read: its last path, and the length of its cells.
@@ -104,6 +106,7 @@ impl<'d> Table<'d> {
             table.entries += 1;
         }
         table.put_name_first();
+        table.find_key_column();
         table
     }
 
@@ -111,7 +114,8 @@ impl<'d> Table<'d> {
     pub fn pays(&self) -> bool {
         let (columns, rows) = (self.columns.len(), self.rows.iter().filter(|row| !row.cells.is_empty()).count());
         let filled: usize = self.rows.iter().map(|row| row.cells.len()).sum();
-        let own_members: usize = self.rows.iter().map(|row| row.own_members.len()).sum();
+        let own_members = self.rows.iter().flat_map(|row| self.own_members(row));
+        let values_under_rows: usize = own_members.map(|member| member.value.size()).sum();
         let names = || self.columns.iter().map(|&column| self.name(column));
         let path_bytes = || names().map(|name| name.iter().rposition(|&byte| byte == b'.').unwrap_or(0)).sum::<usize>();
         // A map of empty objects, such as the interfaces in a VRF, is a column of keys.
@@ -121,7 +125,7 @@ impl<'d> Table<'d> {
         rows > 1
             && filled * 2 >= columns * 3
             && filled * 3 >= columns * rows
-            && filled >= own_members * 3
+            && filled * 2 >= values_under_rows
             && columns <= rows * MAX_COLUMNS_PER_ROW
             && names().map(|name| name.len() + 1).sum::<usize>() <= MAX_HEADER_BYTES
             && path_bytes() <= rows * PATH_BYTES_PER_ROW
@@ -240,6 +244,21 @@ impl<'d> Table<'d> {
         }
     }
 
+    /// In `{"Et1": {"name": "Et1"}}`, one column can give both the key and the member that repeats it.
+    fn find_key_column(&mut self) {
+        let repeats_key = |row: &Row, path: usize| {
+            let is_key =
+                |value: Node| value.kind() == Type::String && row.key.is_some_and(|key| same(key, value.text()));
+            self.cells[row.cells.clone()].iter().any(|&(own, value)| own == path && is_key(value))
+        };
+        let mut candidates = self.columns.iter().take(if self.keeps_order { 1 } else { MAX_PATHS });
+        if let Some(place) = candidates.position(|&path| self.rows.iter().all(|row| repeats_key(row, path))) {
+            let path = self.columns.remove(place);
+            self.insert_column(path, 0);
+            self.first_is_key = true;
+        }
+    }
+
     fn name(&self, path: usize) -> Vec<u8> {
         let Path { step, parent, .. } = self.paths[path];
         let mut name = if parent == 0 { Vec::new() } else { self.name(parent) };
@@ -251,12 +270,18 @@ impl<'d> Table<'d> {
     }
 
     pub fn push_header(&self, spelling: Spelling, depth: u16, out: &mut Document) {
-        let key_column = self.rows[0].key.map(|_| if self.of_lists { LIST_KEY_COLUMN } else { KEY_COLUMN });
-        let names = self.columns.iter().map(|&path| {
+        let name = |&path: &usize| {
             let is_marked = !spelling.all_strings && self.paths[path].is_all_strings();
             [&self.name(path)[..], if is_marked { STRINGS_SUFFIX.as_bytes() } else { b"" }].concat()
-        });
-        out.push_cells(Kind::Header, depth, key_column.map(Vec::from).into_iter().chain(names)).role = Role::Table;
+        };
+        let mut names: Vec<_> = self.columns.iter().map(name).collect();
+        let key_column = if self.of_lists { LIST_KEY_COLUMN } else { KEY_COLUMN };
+        if self.first_is_key {
+            names[0].extend(format!("({key_column})").bytes());
+        } else if self.rows[0].key.is_some() {
+            names.insert(0, key_column.into());
+        }
+        out.push_cells(Kind::Header, depth, names).role = Role::Table;
     }
 
     /// `by_place` is a buffer to reuse.
@@ -268,7 +293,7 @@ impl<'d> Table<'d> {
         by_place: &mut Vec<Option<usize>>,
         out: &mut Document,
     ) {
-        let first = usize::from(row.key.is_some());
+        let first = usize::from(row.key.is_some() && !self.first_is_key);
         by_place.clear();
         by_place.resize(first + self.columns.len(), None);
         for cell in row.cells.clone() {

@@ -8,7 +8,7 @@ use crate::parse::tree::syntax::{Members, json, python, xml};
 use crate::parse::tree::{Part, Sequel, Splitter, Unframer, Value, value_at};
 
 const DECLARATION: &str = "<?xml version=\"1.0\"?>";
-const KEYS: [&str; 26] = [
+const KEYS: [&str; 29] = [
     "name",
     "state",
     "mtu",
@@ -31,6 +31,9 @@ const KEYS: [&str; 26] = [
     " ",
     "'",
     "x(str)",
+    "x(key)",
+    "1",
+    "|",
     "{}",
     "[]",
     "stdout",
@@ -91,7 +94,14 @@ fn random_json(shape: &mut Rng, values: &mut Rng, depth: usize) -> String {
         1 => SCALARS[values.usize(9..13)].to_owned(),
         2 => format!("[{}]", join((0..values.usize(1..7)).map(|_| like(shape, values)).collect())),
         3 => {
-            let members = (0..values.usize(1..7)).map(|_| format!("{}:{}", key(values), like(shape, values)));
+            let repeats_keys = values.bool();
+            let members = (0..values.usize(1..7)).map(|_| {
+                let (key, value) = (key(values), like(shape, values));
+                match value.strip_prefix("{\"").filter(|_| repeats_keys) {
+                    Some(rest) => format!("{key}:{{\"id\":{key},\"{rest}"),
+                    None => format!("{key}:{value}"),
+                }
+            });
             format!("{{{}}}", join(members.collect()))
         }
         4 => format!("[{{\"data\":{}}}]", random_json(shape, values, depth - 1)),

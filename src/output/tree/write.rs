@@ -16,6 +16,8 @@ use crate::text::{hash, mix};
 const MAX_INDENT: usize = 200;
 /// With fewer rows, or entries in one wrapper, a part of a block is written like its neighbours.
 const MIN_RUN: usize = 3;
+/// Within like records, a map this short, such as `ipv4` and `ipv6`, stays lines, since a template holds no table.
+const MAX_ROWS_IN_RECORD: usize = 6;
 /// How many entries on each side of a member are looked at for its like.
 const NEAR_ENTRIES: usize = 4;
 /// The keys of only children are joined up to this length, which leaves the line room for a value.
@@ -49,7 +51,7 @@ pub fn write(form: Form, source: &Document, root: usize, out: &mut Document, pus
     }
     out.push_text(Kind::Note, 0, opening.to_string().as_bytes());
 
-    let mut writer = Writer { out, form, spelling, push_output, line: Vec::new() };
+    let mut writer = Writer { out, form, spelling, push_output, line: Vec::new(), in_like_record: false };
     match root.kind() {
         Type::String => writer.exact_lines(root, 0),
         _ if writer.leaf(root, 0) => {}
@@ -65,6 +67,8 @@ struct Writer<'w> {
     push_output: PushOutput<'w>,
     /// The line that is being spelt.
     line: Vec<u8>,
+    /// It is within one of several like records, which may become rows under a template.
+    in_like_record: bool,
 }
 
 impl Writer<'_> {
@@ -107,14 +111,21 @@ impl Writer<'_> {
             let table = self.table(rest);
             let run = at..at + table.entries.max(1);
             at = run.end;
-            if is_worthwhile(table.entries) && table.pays() {
+            let is_part_of_record = self.in_like_record && first.key.is_some() && table.entries <= MAX_ROWS_IN_RECORD;
+            if is_worthwhile(table.entries) && !is_part_of_record && table.pays() {
                 self.rows(&table, depth);
                 continue;
             }
             for index in run {
                 let first_line = self.out.lines.len();
+                let (shape, was_in_like_record) = (record_shape(entries, index), self.in_like_record);
+                self.in_like_record |= shape.is_some() && entries.len() >= MIN_RUN;
                 self.entry(&entries[index], depth);
-                self.mark_record(first_line, entries, index);
+                self.in_like_record = was_in_like_record;
+                if let Some(shape) = shape {
+                    let line = &mut self.out.lines[first_line];
+                    (line.shape, line.role) = (shape as u32 | 1 << 31, Role::Record);
+                }
             }
         }
     }
@@ -137,24 +148,23 @@ impl Writer<'_> {
         }
     }
 
-    /// Gives like entries one shape, so that the notation may write them as rows under a template. Those are a
-    /// list's objects, and the members of a map: three or more near each other that open with the same key.
-    fn mark_record(&mut self, first_line: usize, entries: &[Entry], index: usize) {
-        let Entry { key, value } = entries[index];
-        let shape = match (key, value.kind()) {
-            (None, Type::String) => fields::shape_of_string(value.text()),
-            (None, Type::Object) => Some(hash(value.children().next().map(Node::key))),
-            (None, _) => None,
-            (Some(_), _) => inner_key(value).and_then(|own| {
-                let near = &entries[index.saturating_sub(NEAR_ENTRIES)..entries.len().min(index + NEAR_ENTRIES + 1)];
-                let mut like = near.iter().filter(|entry| inner_key(entry.value) == Some(own));
-                like.nth(MIN_RUN - 1).map(|_| mix(1, hash(own)))
-            }),
-        };
-        if let Some(shape) = shape {
-            let line = &mut self.out.lines[first_line];
-            (line.shape, line.role) = (shape as u32 | 1 << 31, Role::Record);
+    /// A record's members. In JSON, its name comes first and its own lists last, as in a device's text.
+    fn record_members<'d>(&self, record: Node<'d>) -> Vec<Entry<'d>> {
+        let mut members = entries(record);
+        if self.keeps_order() || record.is_partial() {
+            return members;
         }
+        if record.holds_records() {
+            members.sort_by_cached_key(|member| member.value.holds_records());
+        }
+        let key = |entry: &Entry<'d>| entry.key.filter(|_| entry.value.is_scalar() && entry.value.is_one_line());
+        let is_item = record.key().is_empty();
+        let name =
+            place_of_name(members.iter().map(key)).or_else(|| members.iter().position(|entry| key(entry).is_some()));
+        if let Some(name) = name.filter(|_| is_item) {
+            members[..=name].rotate_right(1);
+        }
+        members
     }
 
     #[inline]
@@ -165,13 +175,8 @@ impl Writer<'_> {
         }
     }
 
-    fn item<'d>(&mut self, value: Node<'d>, depth: u16) {
-        let mut members = if value.kind() == Type::Object { entries(value) } else { Vec::new() };
-        if !self.keeps_order() && !value.is_partial() {
-            let key = |entry: &Entry<'d>| entry.key.filter(|_| entry.value.is_scalar());
-            let name = place_of_name(members.iter().map(key)).filter(|&name| members[name].value.is_one_line());
-            name.into_iter().for_each(|name| members[..=name].rotate_right(1));
-        }
+    fn item(&mut self, value: Node, depth: u16) {
+        let members = if value.kind() == Type::Object { self.record_members(value) } else { Vec::new() };
         let first = members.first().map(|first| first.value);
         let inner = first.map(|first| joined_keys(first.key(), first, &mut Vec::new()));
         match first.zip(inner) {
@@ -196,7 +201,7 @@ impl Writer<'_> {
                 } else if !self.leaf(value, depth) {
                     self.line.pop();
                     self.push(depth);
-                    self.block(&entries(value), depth + 1);
+                    self.block(&if members.is_empty() { entries(value) } else { members }, depth + 1);
                 }
             }
         }
@@ -234,7 +239,8 @@ impl Writer<'_> {
             }
         } else if !self.leaf(value, depth) {
             self.line.truncate(label);
-            let entries = entries(value);
+            let is_record = value.kind() == Type::Object && value.line().role == Role::Record;
+            let entries = if is_record { self.record_members(value) } else { entries(value) };
             let inner = self.unwrap(&entries);
             self.collection(inner.as_ref().unwrap_or(&entries), depth);
         }
@@ -335,6 +341,22 @@ fn joined_keys<'d>(key: &[u8], mut value: Node<'d>, path: &mut Vec<u8>) -> Node<
         value = child;
     }
     value
+}
+
+/// The same for like entries, which the notation may write as rows under a template. Those are a list's objects,
+/// and the members of a map: three or more near each other that open with the same key.
+fn record_shape(entries: &[Entry], index: usize) -> Option<u64> {
+    let Entry { key, value } = entries[index];
+    match (key, value.kind()) {
+        (None, Type::String) => fields::shape_of_string(value.text()),
+        (None, Type::Object) => Some(hash(value.children().next().map(Node::key))),
+        (None, _) => None,
+        (Some(_), _) => {
+            let own = inner_key(value)?;
+            let near = &entries[index.saturating_sub(NEAR_ENTRIES)..entries.len().min(index + NEAR_ENTRIES + 1)];
+            near.iter().filter(|entry| inner_key(entry.value) == Some(own)).nth(MIN_RUN - 1).map(|_| mix(1, hash(own)))
+        }
+    }
 }
 
 fn is_short_item(entry: &Entry) -> bool {
