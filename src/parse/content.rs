@@ -66,7 +66,7 @@ pub fn of_sections(text: &[u8], sections: &[Section], command: Option<&str>) -> 
         return Content::Other;
     }
     if is_most(lines_in(|section| section.document.syntax == Syntax::Config)) {
-        return Content::Configuration;
+        return if signs.is_program() { Content::Other } else { Content::Configuration };
     }
     let has_spec = sections.iter().any(|section| section.spec.is_some());
     let is_asked_of_device =
@@ -106,6 +106,8 @@ fn lines_in_records(document: &Document) -> usize {
 #[derive(Default)]
 struct Signs {
     lines: usize,
+    /// They open as only a program's lines do: `import os`, `return x`.
+    program_lines: usize,
     statements: usize,
     /// `key: value`, `key:` and `- item`, with no padding.
     yaml: usize,
@@ -125,7 +127,9 @@ impl Signs {
         for line in text.lines().filter(|line| !line.trim_ascii().is_empty()).take(MAX_SAMPLED_LINES) {
             let own = line.trim_ascii();
             signs.lines += 1;
-            signs.statements += usize::from(is_statement(own));
+            let is_program_line = CODE_OPENINGS.iter().any(|opening| own.starts_with(opening));
+            signs.program_lines += usize::from(is_program_line);
+            signs.statements += usize::from(is_program_line || is_statement(own));
             signs.yaml += usize::from(is_yaml(own));
             signs.is_nested |= line[0] == b' ';
             signs.markup += usize::from(is_markup(line));
@@ -140,6 +144,10 @@ impl Signs {
         self.changes > 0 && self.has_hunk || self.changes * 4 >= self.lines
     }
 
+    fn is_program(&self) -> bool {
+        self.program_lines * 4 >= self.lines
+    }
+
     fn is_written_by_hand(&self) -> bool {
         self.statements * LINES_PER_STATEMENT >= self.lines
             || self.is_nested && self.yaml * 4 >= self.lines * 3
@@ -148,17 +156,13 @@ impl Signs {
     }
 }
 
-/// `import os`, `total += 1`, `x = f(y)`, `} else {` or `# A comment`.
+/// `total += 1`, `x = f(y)`, `} else {` or `<p>Text</p>`.
 fn is_statement(line: &[u8]) -> bool {
     let is_assignment = line.split_once_str("= ").is_some_and(|(name, _)| {
         let name = name.trim_end_with(|c| " +-*|:".contains(c));
         name.first().is_some_and(|first| !first.is_ascii_digit()) && !name.contains(&b' ') && !line.contains_str("  ")
     });
-    CODE_OPENINGS.iter().any(|opening| line.starts_with(opening))
-        || matches!(
-            line,
-            [.., b';' | b'{' | b'}' | b'(' | b'[' | b'\\'] | [.., b')' | b'"' | b'\'' | b'}' | b']', b',']
-        )
+    matches!(line, [.., b';' | b'{' | b'}' | b'(' | b'[' | b'\\'] | [.., b')' | b'"' | b'\'' | b'}' | b']', b','])
         || line.starts_with(b"<") && line.ends_with(b">")
         || is_assignment
 }

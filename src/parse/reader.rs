@@ -76,6 +76,12 @@ impl Reader {
         }
     }
 
+    /// Leaves out a time stamp that a terminal put on every line, as options that lose data do.
+    pub fn without_stamps(mut self) -> Reader {
+        self.text.windows.drop_stamps();
+        self
+    }
+
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
         let split = &mut |bytes: &[u8]| self.splitter.push(bytes, &mut |part| self.text.take(part, emit));
         let redact = &mut |bytes: &[u8]| self.redactor.push(bytes, split);
@@ -106,6 +112,9 @@ impl Reader {
         self.unframer.flush(redact)?;
         self.redactor.flush(last, split)?;
         self.splitter.release(sequel, take)?;
+        if !last {
+            self.text.sections.detector.note_stall();
+        }
         self.text.windows.flush(last, &mut |window| self.text.sections.read(window, sequel, emit))
     }
 }
@@ -119,7 +128,7 @@ struct TextReader {
 impl TextReader {
     fn new(options: &Options, window_bytes: usize) -> TextReader {
         let sections = Sections::new(options);
-        TextReader { windows: Windows::new(window_bytes), sections }
+        TextReader { windows: Windows::new(window_bytes).for_options(options), sections }
     }
 
     fn take(&mut self, part: Part, emit: Emit) -> io::Result<()> {

@@ -59,6 +59,8 @@ pub enum Slot {
     Last,
     /// `FIELD`: a value after `:` or `=`, unless it is a number or a name in capitals such as `CUST-ROUTES`.
     Field,
+    /// `CIPHERS`: each long run of hexadecimal or base64 in the rest of the line, unless it is named as public.
+    Ciphers,
     /// `MEMBERS`: a list of secrets, or a map whose keys are secret.
     Members,
 }
@@ -99,7 +101,7 @@ impl Statement {
         let words: Vec<&str> = text.split_whitespace().collect();
         let mut slots = words.iter().enumerate().filter_map(|(at, word)| Some((at, Slot::named(word)?)));
         let (Some((at, slot)), None) = (slots.next(), slots.next()) else {
-            return Err("must have one of SECRET, PHRASE, MAYBE, LAST, FIELD and MEMBERS");
+            return Err("must have one of SECRET, PHRASE, MAYBE, LAST, FIELD, CIPHERS and MEMBERS");
         };
         let parts = words[..at].split(|word| *word == ">").map(Part::parse).collect::<Result<_, _>>()?;
         Ok(Statement { parts, slot, after: steps(&words[at + 1..])? })
@@ -114,6 +116,7 @@ impl Slot {
             "MAYBE" => Some(Slot::Maybe),
             "LAST" => Some(Slot::Last),
             "FIELD" => Some(Slot::Field),
+            "CIPHERS" => Some(Slot::Ciphers),
             "MEMBERS" => Some(Slot::Members),
             _ => None,
         }

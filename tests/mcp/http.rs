@@ -119,6 +119,27 @@ fn an_expired_session_is_opened_again_unseen() {
 }
 
 #[test]
+fn a_400_opens_a_new_session_only_if_it_blames_the_old_one() {
+    let (mut proxy, server) = session_without_standing_stream();
+    let refusal =
+        |id: Value, message: &str| json!({"jsonrpc": "2.0", "id": id, "error": {"code": -32000, "message": message}});
+    let unknown = "Bad Request: No valid session ID provided";
+    for (session, body) in [("two", unknown.to_owned()), ("three", refusal(Value::Null, unknown).to_string())] {
+        proxy.send(call(1));
+        server.expect("POST").reply("400 Bad Request", body);
+        accept_session(&server, session).reply("405 Method Not Allowed", "");
+        expect_in_session(&server, "POST", session).json(response(1, json!({})));
+        assert_eq!(proxy.message(), response(1, json!({})));
+    }
+    for message in ["Invalid params", "The SSH session to r1 dropped"] {
+        proxy.send(call(2));
+        server.expect("POST").reply("400 Bad Request", refusal(json!(2), message));
+        assert_eq!(proxy.error(2), message);
+    }
+    assert!(server.is_quiet());
+}
+
+#[test]
 fn in_a_session_a_cancellation_is_posted() {
     let (mut proxy, server) = session_without_standing_stream();
     proxy.send(call(1));

@@ -2,8 +2,10 @@
 #![cfg(feature = "mcp")]
 
 mod child;
+mod exact;
 mod http;
 mod mock;
 mod proxy;
 mod results;
 mod save;
+mod secrets;

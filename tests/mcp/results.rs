@@ -161,12 +161,12 @@ fn listed_tools_lose_only_their_output_schema() {
 }
 
 #[test]
-fn a_message_too_large_to_compact_is_relayed_as_it_is() {
-    let head = r#"{"id":1,"result":{"content":[{"type":"text","text":"a"#;
-    let script =
-        format!(r#"read call; printf %s '{head}'; head -c 68000000 /dev/zero | tr '\0' ' '; echo 'b"}}]}}}}'"#);
-    let mut proxy = Proxy::start(&["--", "sh", "-c", &script]);
-    proxy.send(call(1));
-    assert!(proxy.line() == format!(r#"{head}{}b"}}]}}}}"#, " ".repeat(68_000_000)));
-    assert!(proxy.wait().unread.is_empty(), "the call is known to be answered");
+fn the_cap_and_redaction_hold_for_a_very_large_result() {
+    let head = r#"{"id":1,"result":{"content":[{"type":"text","text":"password hunter2\n"#;
+    let lines = format!(r"yes '{}\n' | head -n 70000 | tr -d '\n'", "a".repeat(998));
+    let script = format!(r#"read call; printf %s '{head}'; {lines}; echo '"}}]}}}}'"#);
+    let mut proxy = Proxy::start(&["--max-tokens", "100", "--", "sh", "-c", &script]);
+    proxy.send(request(1, "tools/call", json!({"name": "read_file"})));
+    let text = "password <secret 1>\n[omitted: the last 69930000 bytes; see the result without --max-tokens]\n";
+    assert_eq!(text_of(&proxy.message()["result"]), text);
 }

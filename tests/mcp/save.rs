@@ -59,7 +59,7 @@ fn what_a_cap_omits_is_a_fetch_away() {
 
 #[test]
 fn a_long_excerpt_comes_in_pages_that_add_up() {
-    let (mut proxy, _store) = saving(&[]);
+    let (mut proxy, _store) = saving(&["--include-tool", "show"]);
     for original in [table(2000), "€".repeat(30_000) + "\n" + &table(40)] {
         let result = proxy.result(call(1), text_result(&original));
         let (mut offset, mut pages) = (0, 0);

@@ -59,8 +59,19 @@ fn a_sibling_command_is_the_hint() {
 }
 
 #[test]
+fn output_that_is_keyed_by_host_is_device_output() {
+    let compact = terse(&format!("{:#}", json!({"sw1": PORTS, "sw2": PORTS.replace("notconnect", "disabled  ")})));
+    assert_eq!(compact.matches("|text").count(), 2, "{compact}");
+    let back = parse(&expand(&compact));
+    assert_eq!(words(back["sw1"].as_str().unwrap()), words(PORTS));
+}
+
+#[test]
 fn other_strings_stay_exact() {
-    let original = json!({"running": PORTS, "banner": "  two   words \r\n\n\n", "text": PORTS, "a": 1, "b": 2, "c": 3});
+    let config = "hostname r1\n!\ninterface Gi0/1\n description  two  gaps\n!\ninterface Gi0/2\n shutdown\n!\n";
+    let script = "for n in range(3):\n    if n:\n        print(n)\n";
+    let original =
+        json!({"running": config, "banner": "  two   words \r\n\n\n", "text": script, "a": 1, "b": 2, "c": 3});
     let compact = terse(&format!("{original:#}"));
     assert!(compact.starts_with("[json]"));
     assert_eq!(parse(&expand(&compact)), original);

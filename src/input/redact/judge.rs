@@ -124,9 +124,11 @@ fn is_data(value: &[u8]) -> bool {
 /// A word such as `required` or `sha256`, or one made of such words, such as `min-length` or `"not set"`.
 fn is_keyword(rules: &Rules, value: &[u8], evidence: Evidence) -> bool {
     let value = value.trim_with(|c| ".,:;?()`*".contains(c));
-    let is_known = |word: &[u8]| rules.harmless.contains(word) || rules.types.contains(word) || PROSE.contains(word);
+    let is_known = |word: &[u8]| rules.keywords.contains(word) || rules.types.contains(word) || PROSE.contains(word);
     if is_known(value) {
-        return !(ALSO_PASSWORDS.contains(value) && (evidence.is_last || evidence.is_quoted));
+        let is_whole = evidence.is_last || evidence.is_quoted;
+        let is_state = rules.harmless.contains(value) || rules.types.contains(value);
+        return !is_whole || !ALSO_PASSWORDS.contains(value) && (is_state || !evidence.is_keyed);
     }
     let parts = || value.split(|byte| b"-_ /,".contains(byte)).filter(|part| !part.is_empty());
     let is_number = |part: &[u8]| part.len() <= 3 && part.iter().all(u8::is_ascii_digit);
@@ -158,7 +160,7 @@ fn looks_secret(rules: &Rules, value: &[u8], evidence: Evidence) -> bool {
     let has_marks = value.iter().any(|byte| b"!@#$%^&*+~".contains(byte)) && !is_email(value);
     let stem = &value[..value.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()];
     // `Ethernet1/7`, `Vlan100`, `aes256-ctr`, `router1.example.net` and a UUID name something.
-    let is_name = rules.harmless.contains(stem)
+    let is_name = rules.keywords.contains(stem)
         || rules.types.contains(stem)
         || is_capital_name(value) && changes < 4
         || value.len() < 24 && value.contains(&b'/') && value.last().is_some_and(u8::is_ascii_digit)

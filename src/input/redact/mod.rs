@@ -31,13 +31,13 @@ use std::sync::Arc;
 
 use bstr::{ByteSlice, ByteVec};
 
-use self::lines::{CONTROLS, Clues};
+use self::lines::Clues;
 use self::placeholder::Edit;
 pub use self::placeholder::has_placeholder;
 use self::rules::Rules;
 use self::scanner::{Scanner, WITHHELD_LINE};
-use super::Decoder;
 use super::binary::is_binary;
+use super::{Decoder, pager, prompt, terminal};
 use crate::options::{Options, Placeholders};
 use crate::panics;
 
@@ -215,16 +215,21 @@ impl Stream {
     /// password does not.
     fn safe_length(&self) -> usize {
         let line = &self.held[..];
-        if self.scanner.is_idle() && Clues::new(&self.rules.clues, line).next(0) == line.len() {
+        let clue = if self.scanner.is_idle() { Clues::new(&self.rules.clues, line).next(0) } else { 0 };
+        if clue == line.len() {
             return line.len();
         }
         let mut edits = Vec::new();
         self.scanner.clone().scan(&self.rules, line, true, &mut edits);
-        let last_word = line.rfind_byte(b' ').map_or(0, |space| space + 1);
-        let is_prompt = matches!(line.last(), Some(b':' | b'#' | b'>')) && !line.contains_str("://");
-        let whole_words = if is_prompt { line.len() } else { last_word };
-        let has_controls = line.find_byteset(CONTROLS).is_some();
-        edits.first().map_or(whole_words, |edit| if has_controls { 0 } else { edit.range.start.min(whole_words) })
+        let shown = terminal::clean(line).unwrap_or_default();
+        let is_prompt = match shown.trim_ascii() {
+            [text @ .., b':' | b'?'] => !text.contains_str("://"),
+            text @ [.., b'#' | b'>' | b'$'] => !text.contains(&b' ') || prompt::ends_output(text),
+            _ => pager::is_alone(&shown),
+        };
+        // A later word may yet show an earlier one to be secret, so all waits from the word with the first clue on.
+        let clue_word = line[..clue].rfind_byte(b' ').map_or(0, |space| space + 1);
+        if is_prompt && edits.is_empty() { line.len() } else { clue_word }
     }
 
     fn withhold_rest(&mut self, marker: &str, emit: Emit) -> io::Result<()> {

@@ -27,6 +27,8 @@ pub struct Rules {
     pub openings: ByLetter<String>,
     pub types: Words,
     pub harmless: Words,
+    /// They include the harmless words.
+    pub keywords: Words,
 }
 
 /// What a label says of the value after it.
@@ -49,7 +51,8 @@ impl Rules {
         files.push(built_in());
         let mut clues: Vec<Vec<u8>> = secrets::CLUES.iter().chain(secrets::FENCES.iter()).map(folded).collect();
         let (mut labels, mut statements, mut openings) = (Vec::new(), Vec::new(), ByLetter::default());
-        let (mut types, mut harmless) = (Words::default(), Words::default());
+        let (mut types, mut harmless, mut keywords) = (Words::default(), Words::default(), Words::default());
+        keywords.extend(list(secrets_words::KEYWORDS));
         for file in files {
             for (words, label) in [
                 (file.exceptions, Label::Exception),
@@ -65,6 +68,7 @@ impl Rules {
                 openings.add(opening.as_bytes()[0], opening);
             }
             types.extend(file.types);
+            keywords.extend(file.harmless.clone());
             harmless.extend(file.harmless);
         }
 
@@ -91,7 +95,7 @@ impl Rules {
         let mut builder = AhoCorasick::builder();
         builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA));
         let clues = builder.build(&clues).expect("the files that hold the rules are small");
-        Rules { clues, labels: by_ending, statements, by_first, by_last, openings, types, harmless }
+        Rules { clues, labels: by_ending, statements, by_first, by_last, openings, types, harmless, keywords }
     }
 
     /// The longest label that `letters` end with. In them, each part of a word starts with a capital.
@@ -121,9 +125,12 @@ impl Rules {
     }
 }
 
+fn list(words: &WordSet) -> Vec<String> {
+    words.iter().map(|word| String::from_utf8_lossy(word).into_owned()).collect()
+}
+
 fn built_in() -> SecretRules {
-    let list = |words: &WordSet| words.iter().map(|word| String::from_utf8_lossy(word).into_owned()).collect();
-    let statements: Vec<String> = list(secrets::STATEMENTS);
+    let statements = list(secrets::STATEMENTS);
     SecretRules {
         labels: list(secrets::LABELS),
         weak_labels: list(secrets::WEAK_LABELS),

@@ -147,12 +147,14 @@ impl Scanner {
         if self.is_xml == Some(true)
             || line.tokens.iter().any(|token| line.text_of(token).starts_with(b"</")) && is_markup(text)
         {
-            edits.iter_mut().for_each(|edit| escapes::escape(edit, Escapes::Entities));
+            for edit in edits.iter_mut().filter(|edit| !text[..edit.range.start].ends_with(b"<![CDATA[")) {
+                escapes::escape(edit, Escapes::Entities);
+            }
         }
         if text.contains(&b'&') && ["&lt;", "&#", "&quot;"].iter().any(|entity| text.contains_str(entity)) {
             let mut inner = self.inner();
-            // Where the line had a secret as it stood, that edit has the same place and comes first.
-            edits.extend(inner.scan_escaped(rules, text, 0..text.len(), Escapes::Entities));
+            // These come first, so that a secret found both ways is numbered without its entities.
+            edits.splice(..0, inner.scan_escaped(rules, text, 0..text.len(), Escapes::Entities));
         }
         placeholder::merge(&mut edits);
         edits

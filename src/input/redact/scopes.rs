@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::rules::Label;
+use super::shapes;
 use super::tokens::{self, Kind, Line, Token};
 use super::value::{self, Finds};
 use crate::input::prompt;
@@ -113,7 +114,9 @@ impl Scopes {
                 return;
             }
             if part + 1 == rule.parts.len() && rule.slot != Slot::Members {
-                if rule.after.is_empty() {
+                if rule.slot == Slot::Ciphers {
+                    shapes::find_ciphers(end, finds);
+                } else if rule.after.is_empty() {
                     value::find(index..end, rule.slot, finds);
                 } else if is_followed_by(&rule.after, line, end) {
                     value::find_between(index..end, finds);
@@ -172,7 +175,7 @@ impl Scopes {
         };
         if is_member {
             let quoted = (token.kind == Kind::Quoted).then(|| tokens::string_at(line.text, token.start).0);
-            finds.take_keyed(quoted.unwrap_or(token.start..token.end), Slot::Secret);
+            finds.take_listed(quoted.unwrap_or(token.start..token.end), Slot::Secret);
         }
     }
 }

@@ -4,13 +4,20 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
+use super::judge;
 use super::tokens::Kind;
-use super::value::Finds;
+use super::value::{Finds, MAX_JUDGED_BYTES};
 use crate::spec::common::secrets::{FENCES, PRIVATE_KEYS};
+use crate::spec::common::secrets_words::PUBLIC_LABELS;
 use crate::spec::secrets::Slot;
 
 /// The least that follows `$9$` or a token's opening.
 const MIN_BODY_BYTES: usize = 8;
+/// 128 bits, the shortest key in use, in hexadecimal and in base64.
+const MIN_HEX_CIPHER_BYTES: usize = 32;
+const MIN_BASE64_CIPHER_BYTES: usize = 22;
+/// How many words after one such as `ipsec` are looked at.
+const MAX_CIPHER_DISTANCE: usize = 24;
 /// The longest name of a hash's scheme: `$pbkdf2-sha256$`.
 const MAX_SCHEME_BYTES: usize = 16;
 /// The longest user name with its password in a URL.
@@ -49,6 +56,38 @@ pub fn find(range: Range<usize>, finds: &mut Finds) {
             }
         }
     }
+}
+
+/// Takes each word, from the token at `first` on, that looks like a key or a cipher. It needs no label, so it
+/// covers vendors that give none: `set system user nsroot dff638a35abf...`.
+pub fn find_ciphers(first: usize, finds: &mut Finds) {
+    let line = finds.line;
+    let mut is_public = false;
+    for token in line.tokens[first..].iter().take(MAX_CIPHER_DISTANCE).take_while(|token| token.is_name()) {
+        let start = token.start + usize::from(token.kind == Kind::Quoted);
+        let word = encoded(&line.text[start..line.text.len().min(start + MAX_JUDGED_BYTES)]);
+        if is_cipher(word) && !line.is_key(token) && !is_public {
+            finds.take_keyed(start..start + encoded(&line.text[start..]).len(), Slot::Secret);
+        }
+        let letters = line.letters(token);
+        let ends_with =
+            |end: &[u8]| letters.len() >= end.len() && letters[letters.len() - end.len()..].eq_ignore_ascii_case(end);
+        is_public |= !is_cipher(word) && PUBLIC_LABELS.iter().any(ends_with);
+    }
+}
+
+fn is_cipher(word: &[u8]) -> bool {
+    let digits = word.strip_prefix(b"0x").unwrap_or(word);
+    let count = |test: fn(&u8) -> bool| digits.iter().filter(|byte| test(byte)).count();
+    if count(u8::is_ascii_hexdigit) == digits.len() {
+        return digits.len() >= MIN_HEX_CIPHER_BYTES && count(u8::is_ascii_alphabetic) > 0;
+    }
+    let has_both_cases =
+        count(u8::is_ascii_uppercase) * 5 > word.len() && count(u8::is_ascii_lowercase) * 5 > word.len();
+    word.len() >= MIN_BASE64_CIPHER_BYTES
+        && word.find_byteset("._-").is_none()
+        && has_both_cases
+        && judge::is_random(word)
 }
 
 /// Huawei's `%^%#...%^%#`, which may hold any mark. `at` is its first `%`.

@@ -53,7 +53,7 @@ impl Table {
         table.has_rows = true;
         for &(column, slot) in &table.secret_columns {
             if let Some(cell) = table.cell(text, &cells, column)
-                && finds.take_keyed(cell, slot)
+                && finds.take_listed(cell, slot)
                 && let Some(edit) = finds.edits.pop()
             {
                 finds.edits.push(edit.in_column(text));

@@ -16,7 +16,7 @@ use crate::spec::secrets::Slot;
 /// The most words, such as `level 7 encrypted`, between a label and its secret.
 const MAX_TYPE_WORDS: usize = 6;
 /// How much of a bare word is read to judge it. The rest is read only if it is secret, so time stays linear.
-const MAX_JUDGED_BYTES: usize = 256;
+pub const MAX_JUDGED_BYTES: usize = 256;
 /// A longer first word is a hash or a cipher, and so is no start of a phrase.
 const MAX_PHRASE_WORD_BYTES: usize = 20;
 
@@ -50,7 +50,15 @@ impl Finds<'_> {
 
     /// Takes a value that is known to belong to its label, unless it is harmless. Returns whether it did.
     pub fn take_keyed(&mut self, range: Range<usize>, slot: Slot) -> bool {
-        let evidence = Evidence { slot, is_keyed: true, is_quoted: true, ..Evidence::default() };
+        self.take_if_secret(range, Evidence { slot, is_keyed: true, is_quoted: true, ..Evidence::default() })
+    }
+
+    /// The same for a table's cell or a map's key, where a keyword may be a heading.
+    pub fn take_listed(&mut self, range: Range<usize>, slot: Slot) -> bool {
+        self.take_if_secret(range, Evidence { slot, is_keyed: true, ..Evidence::default() })
+    }
+
+    fn take_if_secret(&mut self, range: Range<usize>, evidence: Evidence) -> bool {
         let is_secret = judge::is_secret(self.rules, &self.line.text[range.clone()], evidence);
         if is_secret {
             self.take(range);
@@ -130,8 +138,8 @@ pub fn find_between(label: Range<usize>, finds: &mut Finds) {
     let is_other = word.ends_with(b":") || line.mark_after(value.end) == Some(b':') || PROSE.contains(word);
     evidence.is_doubted =
         line.tokens[..label.start].last().is_some_and(|before| LEADS_PROSE.contains(line.text_of(before)));
-    if !is_other && judge::is_secret(finds.rules, word, evidence) {
-        finds.take(value);
+    if !is_other {
+        finds.take_if_secret(value, evidence);
     }
 }
 
@@ -196,9 +204,13 @@ fn separator(line: &Line, label: &Token, is_statement: bool, slot: Slot) -> Opti
     let dots = rest.iter().take_while(|&&byte| byte == b'.').count();
     let (length, mark) = match rest {
         [b'=', b'=', ..] if slot == Slot::Maybe => return None,
+        // TL1 leaves a field empty before the password.
+        [b':', b':', ..] if is_statement => (2, Some(b'=')),
         [b':', b':', ..] | [b':', b'/', b'/', ..] => return None,
         [b'=', b'>' | b'=', b' ', ..] | [b':', b'=', ..] => (2, Some(b'=')),
         [mark @ (b':' | b'='), ..] => (1, Some(*mark)),
+        // A statement has said that the value is next: `-ingestauth=key,VALUE`.
+        [b',', b'!'..=b'~', ..] if is_statement && label.kind == Kind::Word => (1, Some(b'=')),
         [b'-', b'-' | b'>', b' ', ..] => (2, Some(b':')),
         _ if dots > 1 => (dots + usize::from(rest[dots..].trim_ascii_start().starts_with(b": ")) * 2, Some(b':')),
         // A file's name, such as `/etc/passwd`, labels nothing.
@@ -233,11 +245,11 @@ fn type_word<'a>(rules: &Rules, text: &'a [u8], at: usize) -> Option<(&'a [u8], 
         b"--" | b"=" | b":" => true,
         _ if QUALIFIERS.contains(word) => rules.types.contains(following) || following.starts_with(b"user"),
         // `Key type : RSA` is about the key, and `Key text : ...` is the key.
-        _ if rules.types.contains(word) => !(matches!(following, b":" | b"=") && rules.harmless.contains(word)),
-        [name @ .., b':'] => rules.types.contains(name) && !rules.harmless.contains(name),
+        _ if rules.types.contains(word) => !(matches!(following, b":" | b"=") && rules.keywords.contains(word)),
+        [name @ .., b':'] => rules.types.contains(name) && !rules.keywords.contains(name),
         _ if word.iter().all(u8::is_ascii_digit) => rules.types.contains(following) && !TRAILERS.contains(following),
         // `key-string password 0822455D`, but not `password password privilege 15`.
-        _ => rules.is_label(word) && !rules.harmless.contains(following),
+        _ => rules.is_label(word) && !rules.keywords.contains(following),
     };
     is_type.then_some((word, next))
 }
