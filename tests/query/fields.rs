@@ -111,6 +111,9 @@ fn a_route_has_each_of_its_next_hops() {
     assert!(text(&["-w", "via!=192.0.2.5"], ROUTES).contains("1 of 4 records match"));
     assert_eq!(rows(&["--count-by", "via"], ROUTES), ["192.0.2.5|3", "192.0.2.1|2"]);
     assert!(text(&["--count-by", "via"], ROUTES).contains("[total: 4 records, but 5 counted"));
+    let route =
+        |n: u8| format!("B>* 203.0.113.{n}/32 [20/0] via 192.0.2.1, swp1\n  *                 via 192.0.2.5, swp2\n");
+    assert_eq!(rows(&["--count-by", "flags"], (1..=4).map(route).collect::<String>()), ["B>*|4"]);
 }
 
 #[test]

@@ -153,7 +153,9 @@ impl<'d> Records<'d> {
         values.push(Value::of(first));
         let is_by_label = !is_same_name(&first.name, name);
         let mut line = first.line;
-        for field in rest.iter().filter(|field| !matches!(field.place, Place::Cell(_))) {
+        // The `*` before a route's second next hop is not one more value of the route's codes.
+        let may_repeat = |field: &&Named| !matches!(field.place, Place::Cell(_)) && field.kind != ValueKind::Flags;
+        for field in rest.iter().filter(may_repeat) {
             let is_repeat = is_same_name(unnumbered(&field.name), name) && (field.line != line || field.is_text());
             if is_repeat && field.label.is_empty() == first.label.is_empty()
                 || is_by_label && is_same_name(field.label, name)
