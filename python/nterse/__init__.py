@@ -105,7 +105,7 @@ def _input(source: object, command: str | None, platform: str | None) -> tuple[s
     """What to send to the binary, and the hints for it."""
     outputs = outputs_of(source, command)
     # Results by host keep the host's name, even if there is only one.
-    is_alone = len(outputs) == 1 and not hasattr(source, "failed_hosts")
+    is_alone = len(outputs) == 1 and not (isinstance(source, Mapping) and outputs[0].host)
     text = as_text(outputs[0].content) if is_alone else joined(outputs, command)
     return text, _hints(outputs, command, platform)
 

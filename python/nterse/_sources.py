@@ -32,6 +32,8 @@ def outputs_of(source: Any, command: str | None) -> list[Output]:
         return [Output(decode(bytes(source)))]
     if isinstance(source, Mapping) and hasattr(source, "failed_hosts"):
         return [output for results in source.values() for result in results for output in _nornir(result)]
+    if isinstance(source, Mapping) and _is_texts_by_host(source):
+        return [Output(text, host=host) for host, text in source.items()]
     if isinstance(source, list | tuple | UserList) and source and all(map(_is_response, source)):
         return [output for response in source for output in outputs_of(response, command)]
     if isinstance(source, Mapping | list | tuple):
@@ -46,6 +48,13 @@ def outputs_of(source: Any, command: str | None) -> list[Output]:
         platform = getattr(source, "device_type", None)
         return [replace(output, platform=output.platform or platform) for output in outputs_of(send(command), command)]
     raise TypeError(f"cannot compact {type(source).__name__}: pass text, bytes, rows, a result or a connection")
+
+
+def _is_texts_by_host(source: Mapping[Any, Any]) -> bool:
+    """Whether the keys are names and the values output. Some hosts may have given only a line, such as an error."""
+    if not all(isinstance(key, str) and key.split() == [key] and isinstance(source[key], str) for key in source):
+        return False
+    return bool(source) and 2 * sum("\n" in text.strip() for text in source.values()) >= len(source)
 
 
 def _is_response(value: object) -> bool:

@@ -146,6 +146,9 @@ def test_texts_by_host_are_read_as_device_output():
     assert "\\n" not in text
     assert len(text) < len(STATUS) * 2 * 0.6
     assert all(word in text for word in ("sw1", "sw2", "printer room"))
+    assert "==> sw1 <==" in nterse.compact({"sw1": STATUS})
+    assert [row["host"] for row in nterse.records({"sw1": STATUS, "sw2": STATUS})] == ["sw1"] * 48 + ["sw2"] * 48
+    assert "==>" not in nterse.compact({"hostname": "sw1", "model": "C9300", "banner": "Keep\nout"})
 
 
 def test_data_that_json_has_no_type_for():
