@@ -46,7 +46,7 @@ fn share(text: &str) -> (usize, usize) {
 fn answers_equal_those_computed_from_json() {
     let mut rng = Rng::with_seed(17);
     for round in 0..36 {
-        let count = if round < 3 { MANY[round] } else { rng.usize(4..60) };
+        let count = MANY.get(round).copied().unwrap_or_else(|| rng.usize(4..60));
         let (input, [name, state, errors]) = capture(&mut rng, round % 3, count);
         let all = records(&[], &input);
         assert_eq!(all.len(), count);
