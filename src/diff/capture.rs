@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::vocabulary::phrase;
 use crate::input::WINDOW_BYTES;
-use crate::model::{Document, Kind, PassedThrough, Syntax, Type};
+use crate::model::{Document, Kind, PassedThrough, Role, Syntax, Type};
 use crate::options::Options;
 use crate::parse::{Piece, Reader, Section};
 use crate::spec::Spec;
@@ -144,6 +144,12 @@ impl Joiner {
     }
 
     fn start_part(&mut self, part: &Part) {
+        let spec = |part: &Part| part.spec.as_ref().map(Arc::as_ptr);
+        let is_same =
+            |last: &Part| (&last.command, spec(last), last.is_config) == (&part.command, spec(part), part.is_config);
+        if self.parts.last().is_some_and(is_same) {
+            return;
+        }
         self.parts.push(Part { start: self.document.lines.len(), ..part.clone() });
     }
 
@@ -160,7 +166,7 @@ impl Joiner {
 
     fn end_unparsed(&mut self) {
         if !self.unparsed.trim_ascii().is_empty() {
-            self.document.push_text(Kind::Exact, 0, self.unparsed.trim_ascii_end());
+            self.document.push_text(Kind::Exact, 0, self.unparsed.trim_ascii_end()).role = Role::Record;
         }
         self.unparsed.clear();
     }

@@ -4,7 +4,7 @@ use super::side::{Piece, Side};
 use super::vocabulary::Signs;
 use crate::model::{Document, Kind, ValueKind};
 use crate::text::lexer::{self, Word};
-use crate::text::{Span, scan};
+use crate::text::{Span, has_digit, scan};
 
 /// Fewer words are a title.
 const MIN_NAMES: usize = 2;
@@ -60,11 +60,13 @@ impl Headings {
         // With single spaces the names cannot be counted, but a row's only time is that of the only timer above it.
         let mut times = pieces.iter_mut().filter(|piece| piece.kind == Some(ValueKind::Time));
         if let (Some(time), None, Some(&heading)) = (times.next(), times.next(), above.last())
-            && time.label.is_empty()
+            && side.line(heading).depth == side.line(at).depth
+            && scan::words(row).next().is_some_and(has_digit)
+            && !side.signs(at, time.label).has(Signs::AGE | Signs::SETTING)
             && !side.signs(at, side.text(heading)).has(Signs::AGE | Signs::SETTING)
         {
             let is_timer = |word: &&[u8]| side.signs(at, word).has(Signs::TIMER | Signs::COUNTDOWN);
-            time.label = scan::words(side.text(heading)).find(is_timer).unwrap_or_default();
+            time.label = scan::words(side.text(heading)).find(is_timer).unwrap_or(time.label);
         }
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::noise::{self, Nature, Verdict};
+use super::nature::{self, Nature};
+use super::noise::{self, Verdict};
 use super::pairing::{NEW, OLD};
 use super::sequence::common;
 use super::side::{Piece, Side};
@@ -68,7 +69,7 @@ impl Ignored {
             _ if !matches!(label, b"" | b"for" | b"in") && !scan::has_gap(label) => self.note(label),
             Nature::Clock => self.note(b"clock"),
             Nature::ExportMark => self.note(b"export details"),
-            Nature::Age | Nature::Time => self.note(b"age"),
+            Nature::Age | Nature::Time | Nature::Steady => self.note(b"age"),
             Nature::Countdown | Nature::Timer => self.note(b"timers"),
             Nature::Total => self.note(b"traffic totals"),
             _ => self.note(b"readings"),
@@ -170,7 +171,7 @@ impl<'s, 'c> Comparer<'s, 'c> {
         for cell in cells {
             let other = bstr::join(" ", others.by_ref().take(scan::words(cell.text).count()));
             if !scan::words(cell.text).eq(scan::words(&other)) {
-                let nature = noise::nature(row, at[side], cell, cells);
+                let nature = nature::of(row, at[side], cell, cells);
                 let (was, is) = if side == OLD { (cell.text, &other[..]) } else { (&other[..], cell.text) };
                 if noise::judge(nature, row, at[side], &Piece { text: was, ..cell.clone() }, is) != Verdict::Noise {
                     return Comparison::Rewritten;
@@ -223,7 +224,7 @@ impl<'s, 'c> Comparer<'s, 'c> {
 
     /// Whether the lines are a clock that ran forward, or configuration that differs only as each export does.
     fn is_noise_as_a_whole(&mut self, at: [usize; 2], texts: [&'c [u8]; 2]) -> bool {
-        let parts = [OLD, NEW].map(|side| noise::volatile_part(&self.sides[side], at[side]));
+        let parts = [OLD, NEW].map(|side| nature::volatile_part(&self.sides[side], at[side]));
         let [Some((was, nature)), Some((is, new_nature))] = parts else { return false };
         let piece = Piece { text: &texts[OLD][was.clone()], range: was.clone(), label: b"", kind: None };
         let is_noise = nature == new_nature
@@ -288,7 +289,7 @@ impl<'s, 'c> Comparer<'s, 'c> {
 
     fn judge(&mut self, at: [usize; 2], index: [usize; 2], edits: &mut Vec<Edit<'c>>) {
         let [was, is] = [OLD, NEW].map(|side| &self.pieces[side][index[side]]);
-        let nature = |side: usize, piece| noise::nature(&self.sides[side], at[side], piece, &self.pieces[side]);
+        let nature = |side: usize, piece| nature::of(&self.sides[side], at[side], piece, &self.pieces[side]);
         let (nature, label) = match nature(OLD, was) {
             Nature::Steady if was.label != is.label && was.label.is_empty() => (nature(NEW, is), is.label),
             nature => (nature, was.label),

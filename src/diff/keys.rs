@@ -1,6 +1,6 @@
 //! What tells a record from the others in its list, and what stays the same when a line changes.
 
-use super::noise::{self, Nature};
+use super::nature::{self, Nature};
 use super::side::{Piece, Side, hash_words};
 use super::vocabulary::Signs;
 use crate::input::prompt;
@@ -79,7 +79,7 @@ impl<'c> KeyReader<'c> {
     fn push_keys(&mut self, side: &Side<'c>, at: usize, is_first_line: bool) {
         let (line, whole) = (side.line(at), Key { label: b"", value: side.text(at), rank: Rank::Identifier, line: at });
         if line.kind == Kind::Exact || line.kind == Kind::Text && line.shape == shape::EVENT {
-            return self.keys.extend(noise::volatile_part(side, at).is_none().then_some(whole));
+            return self.keys.extend(nature::volatile_part(side, at).is_none().then_some(whole));
         }
         side.pieces(at, false, &mut self.pieces);
         if self.pieces.is_empty() && is_first_line && line.kind == Kind::Text {
@@ -90,7 +90,7 @@ impl<'c> KeyReader<'c> {
             let rank = rank(side, at, piece, name_column == Some(piece.range.start));
             let is_state = piece.kind == Some(ValueKind::State) || is_state_label(piece.label);
             let is_unfit = rank == Rank::Other && (is_state || piece.kind == Some(ValueKind::FreeText));
-            if !is_unfit && noise::nature(side, at, piece, &self.pieces) == Nature::Steady {
+            if !is_unfit && nature::of(side, at, piece, &self.pieces) == Nature::Steady {
                 // The words before a name may be flags or a state, which change.
                 let is_named_by_value = line.kind == Kind::Text && rank != Rank::Other && !is_plain(piece.text);
                 let label = if is_named_by_value { b"" } else { piece.label };
@@ -102,7 +102,7 @@ impl<'c> KeyReader<'c> {
     /// A hash of line `at` without its padding, and without the values that change by themselves or equal `masked`.
     pub fn steady(&mut self, side: &Side<'c>, at: usize, masked: Option<&[u8]>) -> u64 {
         let (line, text) = (side.line(at), side.text(at));
-        if let Some((range, _)) = noise::volatile_part(side, at) {
+        if let Some((range, _)) = nature::volatile_part(side, at) {
             return hash((&text[..range.start], &text[range.end..]));
         }
         if line.role == Role::Host {
@@ -116,7 +116,7 @@ impl<'c> KeyReader<'c> {
         }
         side.pieces(at, true, &mut self.pieces);
         self.pieces.iter().fold(hash(side.key(at)), |sum, piece| {
-            let is_steady = noise::nature(side, at, piece, &self.pieces) == Nature::Steady;
+            let is_steady = nature::of(side, at, piece, &self.pieces) == Nature::Steady;
             mix(sum, if is_steady && Some(piece.text) != masked { piece.hash() } else { 0 })
         })
     }

@@ -1,6 +1,6 @@
 //! What changed between two captures.
 //!
-//! `pairing` decides which lines are the same thing, `edits` compares their values, and `noise` says which
+//! `pairing` decides which lines are the same thing, `edits` compares their values, and `nature` and `noise` say which
 //! differences are only time passing. `report` writes the `changes` that remain as a document.
 
 mod capture;
@@ -13,6 +13,7 @@ mod keys;
 mod moment;
 mod naming;
 mod narrowing;
+mod nature;
 mod noise;
 mod order;
 mod pairing;

@@ -5,6 +5,8 @@ use crate::text::scan;
 
 const MONTHS: [&[u8]; 12] =
     [b"Jan", b"Feb", b"Mar", b"Apr", b"May", b"Jun", b"Jul", b"Aug", b"Sep", b"Oct", b"Nov", b"Dec"];
+/// Nothing shorter than `3/9/2026` is a date.
+const MIN_DATE_BYTES: usize = 8;
 const DAY: f64 = 86_400.0;
 /// Counts of seconds since 1970, from 2001 to 2049.
 const EPOCH_SECONDS: std::ops::Range<f64> = 1e9..2.5e9;
@@ -23,6 +25,9 @@ pub fn has_date(text: &[u8]) -> bool {
 
 /// The moment with the month read first, and with the day read first.
 fn seconds(text: &[u8]) -> Option<[f64; 2]> {
+    if text.len() < MIN_DATE_BYTES {
+        return None;
+    }
     if let Some(number) = str::from_utf8(text).ok().and_then(|text| text.parse::<f64>().ok()) {
         let mut scaled = [1.0, 1e3, 1e6, 1e9].into_iter().map(|per_second| number / per_second);
         return scaled.find(|seconds| EPOCH_SECONDS.contains(seconds)).map(|seconds| [seconds; 2]);

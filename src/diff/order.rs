@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::keys::{KeyReader, MAX_KEYS, Rank};
-use super::noise::{self, Nature};
+use super::nature::{self, Nature};
+use super::noise;
 use super::side::Side;
 use super::vocabulary::Signs;
 use crate::model::{Kind, Role, Type, level};
@@ -93,7 +94,7 @@ fn reports_on_a_thing(side: &Side, item: usize) -> bool {
     });
     let is_operational = |at: usize| {
         side.pieces(at, false, &mut pieces);
-        pieces.iter().any(|it| is_state_label(it.label) || noise::nature(side, at, it, &pieces) != Nature::Steady)
+        pieces.iter().any(|it| is_state_label(it.label) || nature::of(side, at, it, &pieces) != Nature::Steady)
     };
     is_port_or_route || !side.is_config(item) && (item..side.document.end(item)).any(is_operational)
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use imara_diff::{Algorithm, Diff, Token};
 
 /// Myers' algorithm is quadratic on repetitive input, so it sees this many items of each side at a time.
-const MAX_MYERS_ITEMS: usize = 512;
+const MAX_MYERS_ITEMS: usize = 256;
 /// A table of all pairs is quicker than hashing for so few items.
 const MAX_SMALL_ITEMS: usize = 15;
 

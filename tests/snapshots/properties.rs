@@ -15,7 +15,7 @@ const NUMBER: char = '№';
 const LAYOUTS: [[&str; 3]; 11] = [
     ["Port      Vlan   Errors   Uptime\n-------   ----   ------   ------\n", "Gi0/№    §    §      ¤\n", "Total: §\n"],
     ["Vlan   Type   Count\n----   ----   -----\n", "§    §    §\n", ""],
-    ["", "Gi0/№ is up\n  MTU § bytes\n  RX\n    § packets § errors\n  TX\n    § packets § errors\n  Uptime: ¤\n", ""],
+    ["", "Gi0/№ is up\n  MTU § bytes\n  RX\n    § drops § errors\n  TX\n    § drops § errors\n  Uptime: ¤\n", ""],
     ["Neighbours: §\n\n", "Device ID: sw№\nPort: Gi0/§\nAge: ¤, Cost: §\n\n", "Total entries: §\n"],
     ["", "LS age: ¤\nLink: §\nMetric: §\nMetric: §\n\n", ""],
     ["", "O 192.0.2.№/32 [110/§] via 198.51.100.§, ¤, Gi0/§\n     [110/§] via 198.51.100.§, ¤, Gi0/§\n", ""],
