@@ -12,7 +12,7 @@ use crate::options::Options;
 use crate::parse::{Piece, Reader, Section};
 use crate::spec::Spec;
 use crate::spec::common::volatile::CONFIGURATION;
-use crate::text::{mix, scan};
+use crate::text::{hash, mix, scan};
 
 /// The most memory that one capture's document may take.
 const MAX_CAPTURE_BYTES: usize = 1 << 30;
@@ -33,6 +33,8 @@ pub struct Capture {
     pub(super) document: Document,
     pub(super) parts: Vec<Part>,
     pub(super) options: Options,
+    /// A hash of the input as it came, which shows a change in what redaction withheld.
+    pub(super) input_hash: u64,
 }
 
 /// What is known of the lines from `start` up to the next part.
@@ -51,8 +53,10 @@ impl Capture {
     /// [`io::ErrorKind::FileTooLarge`].
     pub fn read(mut input: impl Read, options: &Options) -> io::Result<Capture> {
         let (mut reader, mut joiner, mut chunk) = (Reader::new(options, WINDOW_BYTES), Joiner::default(), Vec::new());
+        let mut input_hash = 0;
         while input.by_ref().take(WINDOW_BYTES as u64).read_to_end(&mut chunk)? > 0 {
             reader.push(&chunk, &mut |piece| joiner.take(piece))?;
+            input_hash = mix(input_hash, hash(&chunk));
             chunk.clear();
         }
         reader.flush(&mut |piece| joiner.take(piece))?;
@@ -61,13 +65,19 @@ impl Capture {
             joiner.push_unparsed(format!("binary data: {bytes} bytes, hash {hash:016x}\n").as_bytes());
         }
         joiner.document.link();
-        Ok(Capture { document: joiner.document, parts: joiner.parts, options: options.clone() })
+        Ok(Capture { document: joiner.document, parts: joiner.parts, options: options.clone(), input_hash })
     }
 
     /// Sets [`Options::fetch_hint`] for the markers of a comparison with this capture, once it is known.
     pub fn with_fetch_hint(mut self, hint: &str) -> Capture {
         self.options.fetch_hint = Some(hint.into());
         self
+    }
+
+    /// Whether redaction put a marker in place of text that it could not search.
+    pub(super) fn has_withheld_text(&self) -> bool {
+        let document = &self.document;
+        self.options.redacts() && document.lines.iter().any(|line| document.words(line).contains_str("[withheld: "))
     }
 
     /// The spec of its only command.

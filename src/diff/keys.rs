@@ -94,7 +94,10 @@ impl<'c> KeyReader<'c> {
                 // The words before a name may be flags or a state, which change.
                 let is_named_by_value = line.kind == Kind::Text && rank != Rank::Other && !is_plain(piece.text);
                 let label = if is_named_by_value { b"" } else { piece.label };
-                self.keys.push(Key { label, value: piece.text, rank, line: at });
+                // So may those that share a cell with it, as in `*> 192.0.2.0/24`.
+                let last_word = piece.text.rsplit(|&byte| byte == b' ').next().filter(|word| is_address(word));
+                let value = last_word.filter(|_| line.kind == Kind::Row).unwrap_or(piece.text);
+                self.keys.push(Key { label, value, rank, line: at });
             }
         }
     }
@@ -117,7 +120,11 @@ impl<'c> KeyReader<'c> {
         side.pieces(at, true, &mut self.pieces);
         self.pieces.iter().fold(hash(side.key(at)), |sum, piece| {
             let is_steady = nature::of(side, at, piece, &self.pieces) == Nature::Steady;
-            mix(sum, if is_steady && Some(piece.text) != masked { piece.hash() } else { 0 })
+            match masked.and_then(|name| piece.text.strip_suffix(name)).filter(|rest| matches!(rest, [] | [.., b' '])) {
+                _ if !is_steady => mix(sum, 0),
+                Some(rest) => mix(sum, hash_words(rest)),
+                None => mix(sum, piece.hash()),
+            }
         })
     }
 }

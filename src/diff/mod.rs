@@ -40,6 +40,9 @@ use crate::select::marker;
 /// Under a cap on tokens, the first line names no more ignored fields than this.
 const MAX_CAPPED_NAMES: usize = 3;
 
+/// Judging takes as long as comparing. Small captures are judged anyway, so that `write_within` can rank them.
+const MAX_LINES_JUDGED_UNASKED: usize = 100_000;
+
 impl Capture {
     /// Compares this capture with a later one, record by record. The profile and the query with which the later
     /// one was read narrow the report, but not its counts.
@@ -94,9 +97,8 @@ fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference>
     let paired = Paired { sides: &sides, pairs: pairing::pair(&sides) };
     let (mut changes, ignored) = paired.changes();
     let counts = Counts::of(&paired, &changes);
-    if !changes.is_empty()
-        && (options.max_tokens.is_some() || matches!(options.profile, Profile::Errors | Profile::Updown))
-    {
+    let is_asked = options.max_tokens.is_some() || matches!(options.profile, Profile::Errors | Profile::Updown);
+    if !changes.is_empty() && (is_asked || captures[1].document.lines.len() <= MAX_LINES_JUDGED_UNASKED) {
         worsening::judge(&paired, &mut changes);
     }
     let mut markers = Vec::new();
@@ -129,12 +131,16 @@ fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference>
     let most_names = if options.max_tokens.is_some() { MAX_CAPPED_NAMES } else { usize::MAX };
     lines.push(Kind::Exact, 0, Role::Line, always, first_line(counts, &ignored, most_names).as_bytes());
     report::write(&paired, &changes, is_brief, &mut lines);
+    let is_uncertain = captures[0].input_hash != captures[1].input_hash && captures[1].has_withheld_text();
+    if is_uncertain {
+        markers.push("[not compared: the inputs differ, perhaps in what was withheld; rerun with --no-redact]".into());
+    }
     for marker in markers {
         lines.push(Kind::Note, 0, Role::Line, always, marker.as_bytes());
     }
     lines.document.link();
     let Counts { unchanged, changed, new, missing, .. } = counts;
-    let has_changes = !changes.is_empty();
+    let has_changes = !changes.is_empty() || is_uncertain;
     Ok(Difference { unchanged, changed, new, missing, ignored: ignored.names, lines, has_changes, failure: None })
 }
 

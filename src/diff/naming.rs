@@ -19,11 +19,14 @@ const MAX_COUNTED_LINES: usize = 4096;
 /// More unchanged words in a row would hide the edits of a long line.
 const MAX_UNCHANGED_WORDS: usize = 20;
 
+/// The line at which a list starts, and that of its title.
+type TitledList = (usize, usize);
+
 pub struct Namer<'p, 's, 'c> {
     paired: &'p Paired<'s, 'c>,
     reader: KeyReader<'c>,
-    /// For each node whose children have been asked about: where each of its lists starts, and that list's title.
-    titles: HashMap<(usize, Option<usize>), Vec<(usize, usize)>>,
+    /// For each node whose children have been asked about, by its side and line, the lists among them.
+    titles: HashMap<(usize, Option<usize>), Vec<TitledList>>,
 }
 
 impl<'p, 's, 'c> Namer<'p, 's, 'c> {
@@ -116,7 +119,7 @@ fn is_in_list(side: &Side, at: usize) -> bool {
 
 /// Where each list among a node's children starts, and the nearest line above it whose words no sibling repeats.
 /// A list with no such line has its own first line for a title.
-fn titled_lists(side: &Side, parent: Option<usize>) -> Vec<(usize, usize)> {
+fn titled_lists(side: &Side, parent: Option<usize>) -> Vec<TitledList> {
     let document = side.document;
     let nodes = document.nodes(parent.map_or(0..document.lines.len(), |parent| parent + 1..document.end(parent)));
     let mut counts: HashMap<&[u8], usize> = HashMap::default();

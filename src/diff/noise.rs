@@ -106,7 +106,7 @@ fn judge_time(nature: Nature, old: &Side, at: usize, was: &Piece, is: &[u8]) -> 
     };
     // The second time of `00:10:02/00:02:51` counts down, but that of `35/40` is a setting.
     let is_second_time = |rest: &[u8]| rest.strip_prefix(b"/").is_some_and(is_duration);
-    if !scan::words(old_rest).eq(scan::words(new_rest)) && !(is_second_time(old_rest) && is_second_time(new_rest)) {
+    if !(scan::words(old_rest).eq(scan::words(new_rest)) || is_second_time(old_rest) && is_second_time(new_rest)) {
         return Verdict::Change;
     }
     // `Idle 98 percent` is no time.

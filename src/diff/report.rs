@@ -154,6 +154,12 @@ impl Writer<'_, '_, '_, '_> {
                 line.at += 1;
                 text.extend([&b", "[..], &self.whole(line)].concat());
             }
+            let is_only_item =
+                line != spot && side.key(line.at).is_empty() && document.end(line.at - 1) == document.end(line.at);
+            if is_member && !is_inline && is_only_item && self.namer.name(line).is_empty() {
+                line.at += 1;
+                continue;
+            }
             self.push(sign_of(spot), line, &text, if line == spot { role } else { Role::Line }, severity);
             self.open.push(line);
             line.at = if is_inline { document.end(line.at) } else { line.at + 1 };
@@ -232,7 +238,7 @@ impl Writer<'_, '_, '_, '_> {
         for above in paired.outwards(spot).skip(1) {
             let side = paired.side(above);
             let is_shown = match side.line(above.at).kind {
-                Kind::Header => needs_header || paired.partner(above).is_none(),
+                Kind::Header => needs_header || self.open.contains(&above) || paired.partner(above).is_none(),
                 // The keys between two records are one line, written for the last of them.
                 Kind::Member(_) => {
                     let is_in_path = chain.last() == Some(&below) && self.is_path(below);

@@ -14,7 +14,8 @@ impl Difference {
     }
 
     /// Writes at most `max_tokens` o200k tokens, keeping first what got worse. If any changes are left out, a marker
-    /// ends with `remedy`, which tells how to see them.
+    /// ends with `remedy`, which tells how to see them. Captures of more than 100,000 lines are ranked only if they
+    /// were read with [`Options::max_tokens`](crate::Options::max_tokens) set.
     pub fn write_within(&self, max_tokens: usize, remedy: &str, mut out: impl Write) -> io::Result<()> {
         self.check()?;
         let (document, severities) = (&self.lines.document, &self.lines.severities);

@@ -1,5 +1,8 @@
 //! One thing changed in each fixture is always reported, or named as ignored.
 
+// Every mutation has one type, and some change the number of lines.
+#![allow(clippy::ptr_arg)]
+
 use std::ops::Range;
 use std::path::Path;
 

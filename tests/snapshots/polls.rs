@@ -129,6 +129,12 @@ fn a_changed_secret_is_reported_without_printing_it_and_the_store_keeps_it() {
 }
 
 #[test]
+fn what_redaction_withholds_does_not_pass_for_unchanged() {
+    let [old, new] = ['a', 'b'].map(|last| format!("{}{last}", "\0\x01\x02\x03".repeat(2000)));
+    assert_eq!([compared(&old, &old, &[]).1, compared(&old, &new, &[]).1], [0, 1]);
+}
+
+#[test]
 fn users_can_add_volatile_labels() {
     let site = Site::new();
     std::fs::create_dir_all(site.folder.path().join("specs/common")).unwrap();

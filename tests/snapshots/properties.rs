@@ -78,3 +78,15 @@ fn losing_or_gaining_any_run_of_lines_is_reported() {
         }
     }
 }
+
+#[test]
+fn a_record_added_above_many_windows_of_others_is_the_only_change() {
+    for [opening, record, closing] in LAYOUTS {
+        let text = |first: usize, up_time: &str| {
+            let records: String = (first..12_000).map(|n| record.replace(NUMBER, &n.to_string())).collect();
+            [opening, &records, closing].concat().replace(VALUE, "100").replace(UP_TIME, up_time)
+        };
+        let report = diff(&text(11, "23:58:01"), &text(10, "1d02h"));
+        assert!(report.lines().count() <= 9 && report.contains(" 0 missing"), "{}", &report[..report.len().min(900)]);
+    }
+}
