@@ -87,7 +87,11 @@ impl Capture {
     }
 
     pub(super) fn part(&self, at: usize) -> &Part {
-        &self.parts[self.parts.partition_point(|part| part.start <= at) - 1]
+        &self.parts[self.part_index(at)]
+    }
+
+    pub(super) fn part_index(&self, at: usize) -> usize {
+        self.parts.partition_point(|part| part.start <= at) - 1
     }
 }
 

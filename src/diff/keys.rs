@@ -130,7 +130,7 @@ impl<'c> KeyReader<'c> {
 }
 
 fn rank(side: &Side, at: usize, piece: &Piece, is_name_column: bool) -> Rank {
-    let spec = side.capture.part(at).spec.as_deref();
+    let spec = side.spec(at);
     if spec.iter().flat_map(|spec| &spec.key).any(|key| key.as_bytes().eq_ignore_ascii_case(piece.label)) {
         return Rank::Declared;
     }

@@ -93,7 +93,7 @@ impl Difference {
 
 fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference> {
     let vocabulary = Vocabulary::new(&options.specs);
-    let sides = captures.map(|capture| Side::new(capture, &vocabulary));
+    let sides = [0, 1].map(|side| Side::new(captures[side], captures[1 - side], &vocabulary));
     let paired = Paired { sides: &sides, pairs: pairing::pair(&sides) };
     let (mut changes, ignored) = paired.changes();
     let counts = Counts::of(&paired, &changes);

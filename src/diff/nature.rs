@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::moment;
 use super::side::{Piece, Side};
-use super::vocabulary::Signs;
+use super::vocabulary::{Signs, phrase};
 use crate::input::prompt;
 use crate::model::{Kind, ValueKind};
 use crate::spec::common::fields::FREE_TEXT;
@@ -44,11 +44,10 @@ pub enum Nature {
 /// The nature of `piece`, which is on line `at` and is one of `pieces`.
 pub fn of(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Nature {
     let line = side.line(at);
-    let is_free_text = piece.kind == Some(ValueKind::FreeText) || FREE_TEXT.contains(piece.label);
-    if piece.kind.is_none() || is_free_text {
+    let signs = side.signs(at, piece.label);
+    if matches!(piece.kind, None | Some(ValueKind::FreeText)) || signs.has(Signs::FREE_TEXT) {
         return Nature::Steady;
     }
-    let signs = side.signs(at, piece.label);
     if signs.has(Signs::EXPORT_MARK) {
         return Nature::ExportMark;
     }
@@ -66,9 +65,28 @@ pub fn of(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Nature {
     let heading = || heading_signs(side, at, piece, pieces);
     // `Sent`, `Total` or no label at all: the row's name or the heading says what the value is.
     let is_silent = !signs.has(Signs::OTHER_WORD);
-    // `Input: 31012 packets` and `Last 300 seconds input: 58 packets/sec`
-    let unit = scan::words(piece.text).nth(1).filter(|_| is_silent && !is_time).map(|unit| side.signs(at, unit));
-    let signs = signs | unit.filter(|unit| unit.has(Signs::TOTAL | Signs::RATE)).unwrap_or_default();
+    // The unit tells in `Input: 31012 packets`, `Last 300 seconds input: 58 packets/sec` and `41 degrees C`.
+    let unit =
+        scan::words(piece.text).nth(1).filter(|_| !is_time).map_or(Signs::default(), |unit| side.signs(at, unit));
+    let has_direction = is_silent && signs.has(Signs::QUALIFIER | Signs::TOTAL) && !signs.has(Signs::RATE_UNIT);
+    let has_direction = has_direction || is_silent && signs.has(Signs::RATE_UNIT) && is_compound(piece.label);
+    let signs =
+        signs | unit.only(if is_silent { Signs::TOTAL | Signs::READING | Signs::RATE_UNIT } else { Signs::READING });
+    let follows_traffic = || {
+        let earlier = pieces.iter().take_while(|other| other.range.start < piece.range.start);
+        earlier
+            .filter(|_| line.kind == Kind::Text)
+            .any(|other| side.signs(at, other.label).has(Signs::RATE | Signs::TOTAL))
+    };
+    if is_silent && signs.has(Signs::RATE_UNIT) {
+        let is_rate = has_direction || follows_traffic() || heading().has(Signs::RATE);
+        let is_vetoed = heading().has(Signs::NOT_TRAFFIC | Signs::SETTING);
+        return if is_rate && !is_vetoed { Nature::Rate } else { Nature::Steady };
+    }
+    // `1.2 Mbps (0.1% with framing overhead)`
+    if piece.text.ends_with(b"%") && side.text(at).contains_str(" rate ") && follows_traffic() {
+        return Nature::ProcessorLoad;
+    }
     match of_signs(signs, is_time) {
         nature if signs.has(Signs::SETTING) => nature,
         Nature::Steady if piece.text.ends_with(b" ago") => Nature::Age,
@@ -90,6 +108,12 @@ pub fn of(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Nature {
         Nature::Rate | Nature::Reading | Nature::Timer if heading().has(Signs::SETTING) => Nature::Steady,
         nature => nature,
     }
+}
+
+/// Whether a label has more than its unit: `rx_bps` or `Input pps`, but not `bps` or `packets/sec`.
+fn is_compound(label: &[u8]) -> bool {
+    let words = phrase(label);
+    scan::words(&words).count() > 1 + usize::from(label.contains(&b'/'))
 }
 
 /// The signs of up to `count` words that lead to a value in a sentence, as in `is up for 1d02h` and `using 224 bytes`.
@@ -178,7 +202,9 @@ pub fn volatile_part(side: &Side, at: usize) -> Option<(Range<usize>, Nature)> {
     if side.is_in_encrypted_key(at) {
         return Some((0..text.len(), Nature::Cipher));
     }
-    let of_export = || side.is_config(at).then(|| within_statement(side, at)).flatten();
+    // What iptables-save prints is not known as configuration.
+    let may_be_export = text.starts_with(b"# ") || text.starts_with(b":") || side.is_config(at);
+    let of_export = || may_be_export.then(|| within_statement(side, at)).flatten();
     cipher(side, at).map(|range| (range, Nature::Cipher)).or_else(of_export)
 }
 

@@ -7,7 +7,6 @@ use super::nature::{Nature, is_duration};
 use super::side::{Piece, Side};
 use super::vocabulary::Signs;
 use crate::model::{Kind, ValueKind};
-use crate::spec::common::fields::FREE_TEXT;
 use crate::text::duration::Duration;
 use crate::text::{class, has_digit, scan, shape};
 
@@ -25,6 +24,8 @@ const MAX_READING_STEP: f64 = 0.1;
 const MAX_DECIBEL_STEP: f64 = 1.0;
 /// Timers are set to a few seconds or to multiples of five. A longer, uneven one was caught counting.
 const MAX_UNEVEN_SETTING: f64 = 21.0;
+/// `Mar 9 2026` is the longest date that can stand before a time of day.
+const MAX_DATE_WORDS: usize = 3;
 /// How many neighbouring rows, or members, are read for evidence.
 const MAX_NEIGHBOURS: usize = 16;
 
@@ -41,16 +42,16 @@ pub enum Verdict {
 /// Judges a value that holds times among other words: `Mar 27 02:45:53 for 1d16h`, or an up time and a countdown
 /// as in `00:19:29/00:02:48`. Only those times may differ.
 fn judge_inner_times(old: &Side, at: usize, was: &Piece, is: &[u8]) -> Verdict {
-    let is_exempt = was.kind == Some(ValueKind::FreeText) || FREE_TEXT.contains(was.label) || old.is_config(at);
+    let is_exempt = was.kind == Some(ValueKind::FreeText) || old.is_config(at);
     let is_event = old.line(at).kind != Kind::Row && old.member(at).is_none() && old.line(at).shape == shape::EVENT;
-    if is_exempt || is_event || old.signs(at, was.label).has(Signs::SETTING) {
+    if is_exempt || is_event || old.signs(at, was.label).has(Signs::SETTING | Signs::FREE_TEXT) {
         return Verdict::Change;
     }
     let [before, after] = [was.text, is].map(|text| text.split(|byte| b" /,()".contains(byte)).collect::<Vec<_>>());
     let mut verdict = Verdict::Change;
     for index in (0..before.len()).filter(|&index| before.len() == after.len() && before[index] != after[index]) {
         let (text, previous) = (before[index], before[..index].last().copied().unwrap_or_default());
-        let has_date = text.contains(&b':') && previous != b"for" && moment::has_date(was.text);
+        let has_date = text.contains(&b':') && previous != b"for" && follows_date(old, at, was);
         if before.len() == 1 || !is_duration(text) || !is_duration(after[index]) || has_date {
             return Verdict::Change;
         }
@@ -131,7 +132,14 @@ fn judge_time(nature: Nature, old: &Side, at: usize, was: &Piece, is: &[u8]) -> 
                 |time: Duration| time.seconds % 300.0 == 0.0 || time.seconds < 300.0 && time.seconds % 5.0 == 0.0;
             let is_coarse = before.precision > 1.0 && after.precision > 1.0;
             let is_running = was.label.is_empty() || is_coarse || !is_round(before);
-            !before.is_bare && (has_parts(was.text) || has_parts(is)) && is_running && !follows_date(old, at, was)
+            !before.is_bare
+                && (has_parts(was.text) || has_parts(is))
+                && is_running
+                && !(was.text.contains(&b':') && follows_date(old, at, was))
+        }
+        // `session_time: 10m` may be a limit.
+        _ if old.signs(at, was.label).has(Signs::TIMER) => {
+            has_parts(was.text) || is_in_mid_count(before, is_count_of_ticks)
         }
         _ => true,
     };
@@ -159,8 +167,14 @@ fn time(text: &[u8]) -> Option<(Duration, &[u8])> {
 
 /// `17:53:14.755` after a date, or in BIRD's `[bgp1 17:53:14.755]`, says when something happened.
 fn follows_date(side: &Side, at: usize, piece: &Piece) -> bool {
-    let before = side.text(at).get(..piece.range.start).unwrap_or_default();
-    piece.text.contains(&b':') && (piece.text.contains(&b'.') || moment::has_date(&[before, piece.text].concat()))
+    let before = match side.line(at).kind {
+        Kind::Row => piece.range.start.checked_sub(1).map(|column| side.document.cell(side.line(at), column)),
+        _ => side.text(at).get(..piece.range.start),
+    };
+    let mut words: Vec<&[u8]> = scan::words(before.unwrap_or_default()).collect();
+    words.drain(..words.len().saturating_sub(MAX_DATE_WORDS));
+    words.push(piece.text);
+    is_duration(piece.text) && piece.text.contains(&b'.') || moment::has_date(&bstr::join(" ", words))
 }
 
 fn is_in_mid_count(time: Duration, is_in_milliseconds: bool) -> bool {

@@ -15,6 +15,7 @@ use super::groups::{self, Group};
 use super::naming::{self, Namer};
 use super::pairing::{NEW, OLD};
 use super::tree;
+use super::vocabulary::Signs;
 use crate::analyze::health::Severity;
 use crate::model::{Document, Kind, Line, Role, level};
 
@@ -124,10 +125,29 @@ impl Writer<'_, '_, '_, '_> {
             What::OneSided { is_whole: false } if self.has_one_sided_child(spot) => return,
             What::OneSided { is_whole } => {
                 self.enter(spot, true);
+                self.show_rule_before(spot);
                 return self.one_sided(spot, *is_whole, Role::Record, change.severity);
             }
         }
         self.open.push(spot);
+    }
+
+    /// What a new rule does depends on where it stands, so the line before it is shown.
+    fn show_rule_before(&mut self, spot: Spot) {
+        let (side, before) = (self.paired.side(spot), Spot { at: spot.at.saturating_sub(1), ..spot });
+        let is_rule = |at: usize| side.vocabulary.signs_in(side.text(at)).has(Signs::VERDICT);
+        let is_sibling = before != spot && side.document.parent(before.at) == side.document.parent(spot.at);
+        let follows_change = self
+            .lines
+            .document
+            .lines
+            .last()
+            .is_some_and(|last| last.role == Role::Record && last.level == level::of_depth(self.open.len() as u16));
+        let is_kept = self.paired.partner(before).is_some();
+        if spot.side == NEW && is_sibling && is_kept && !follows_change && is_rule(spot.at) && is_rule(before.at) {
+            let text = self.whole(before);
+            self.push(b' ', before, &text, Role::Line, None);
+        }
     }
 
     fn has_one_sided_child(&self, spot: Spot) -> bool {
@@ -234,17 +254,19 @@ impl Writer<'_, '_, '_, '_> {
     fn enter(&mut self, spot: Spot, needs_header: bool) {
         let paired = self.paired;
         let (mut chain, mut below) = (Vec::new(), spot);
+        let is_row = paired.side(spot).line(spot.at).kind == Kind::Row;
+        let needs_header = |header: Spot| needs_header && (is_row || paired.outwards(spot).nth(1) == Some(header));
         chain.extend(self.namer.title(spot));
         for above in paired.outwards(spot).skip(1) {
             let side = paired.side(above);
             let is_shown = match side.line(above.at).kind {
-                Kind::Header => needs_header || self.open.contains(&above) || paired.partner(above).is_none(),
+                Kind::Header => needs_header(above) || self.open.contains(&above) || paired.partner(above).is_none(),
                 // The keys between two records are one line, written for the last of them.
                 Kind::Member(_) => {
                     let is_in_path = chain.last() == Some(&below) && self.is_path(below);
                     self.namer.is_named_member(above) || !side.key(above.at).is_empty() && !is_in_path
                 }
-                _ => true,
+                _ => !paired.is_stray_prompt(above),
             };
             if is_shown {
                 chain.push(above);
@@ -257,8 +279,7 @@ impl Writer<'_, '_, '_, '_> {
         self.open.truncate(shared);
         for &above in &chain[shared..] {
             let text = if self.is_path(above) { self.path_to(above) } else { self.heading(above) };
-            let sign =
-                if paired.partner(above).is_some() || paired.is_stray_prompt(above) { b' ' } else { sign_of(above) };
+            let sign = if paired.partner(above).is_some() { b' ' } else { sign_of(above) };
             self.push(sign, above, &text, Role::Scope, None);
             self.open.push(above);
         }

@@ -3,12 +3,15 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::capture::Capture;
 use super::columns::Headings;
 use super::vocabulary::{Signs, Vocabulary};
 use crate::model::{Document, Kind, Line, Type, ValueKind};
 use crate::parse::names::{Named, Names, Place};
 use crate::parse::records;
+use crate::spec::Spec;
 use crate::text::duration::Duration;
 use crate::text::lexer::{self, Word};
 use crate::text::{hash, mix, scan};
@@ -30,6 +33,8 @@ pub struct Side<'c> {
     pub vocabulary: &'c Vocabulary,
     /// For each node, a hash of its lines and their nesting.
     pub hashes: Vec<u64>,
+    /// Each part's spec, if the other side has it too. A key that only one side knows would match nothing.
+    specs: Vec<Option<&'c Spec>>,
     headings: OnceCell<Headings>,
     encrypted_keys: OnceCell<Vec<Range<usize>>>,
     /// The last header asked about, and its column of names.
@@ -38,7 +43,7 @@ pub struct Side<'c> {
 }
 
 impl<'c> Side<'c> {
-    pub fn new(capture: &'c Capture, vocabulary: &'c Vocabulary) -> Side<'c> {
+    pub fn new(capture: &'c Capture, other: &Capture, vocabulary: &'c Vocabulary) -> Side<'c> {
         let document = &capture.document;
         let mut hashes = vec![0; document.lines.len()];
         for (at, line) in document.lines.iter().enumerate().rev() {
@@ -49,12 +54,16 @@ impl<'c> Side<'c> {
             };
             hashes[at] = hash(document.children(at).fold(own, |sum, child| mix(sum, hashes[child])));
         }
+        let names: HashSet<&str> = other.parts.iter().filter_map(|part| Some(&*part.spec.as_ref()?.name)).collect();
+        let specs = capture.parts.iter().map(|part| part.spec.as_deref().filter(|spec| names.contains(&*spec.name)));
+        let specs = specs.collect();
         let buffers = RefCell::new((Names::new(document), Vec::new(), Vec::new()));
         Side {
             capture,
             document,
             vocabulary,
             hashes,
+            specs,
             headings: OnceCell::new(),
             encrypted_keys: OnceCell::new(),
             last_name_column: Cell::new(None),
@@ -97,7 +106,11 @@ impl<'c> Side<'c> {
     }
 
     pub fn signs(&self, at: usize, label: &[u8]) -> Signs {
-        self.vocabulary.signs(label, self.capture.part(at).spec.as_deref())
+        self.vocabulary.signs(label, self.spec(at))
+    }
+
+    pub fn spec(&self, at: usize) -> Option<&'c Spec> {
+        self.specs[self.capture.part_index(at)]
     }
 
     /// Whether line `at` is in the body of an encrypted private key, which FortiOS encrypts afresh each time.

@@ -6,7 +6,7 @@ use std::ops::BitOr;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
-use crate::spec::common::{order, volatile};
+use crate::spec::common::{fields, order, volatile};
 use crate::spec::{Spec, Specs};
 use crate::text::WordSet;
 
@@ -47,9 +47,16 @@ impl Signs {
     pub const DECLARED: Signs = Signs(1 << 21);
     pub const HOLDING: Signs = Signs(1 << 22);
     pub const TIME: Signs = Signs(1 << 23);
+    pub const RATE_UNIT: Signs = Signs(1 << 24);
+    /// The label's last word is one of those for free text.
+    pub const FREE_TEXT: Signs = Signs(1 << 25);
 
     pub fn has(self, any: Signs) -> bool {
         self.0 & any.0 != 0
+    }
+
+    pub fn only(self, signs: Signs) -> Signs {
+        Signs(self.0 & signs.0)
     }
 
     fn without(self, signs: Signs) -> Signs {
@@ -66,7 +73,7 @@ impl BitOr for Signs {
 }
 
 /// Each list, with its key in a user's `common/volatile*.toml`.
-const LISTS: [(&str, &WordSet, Signs); 22] = [
+const LISTS: [(&str, &WordSet, Signs); 25] = [
     ("clocks", volatile::CLOCKS, Signs::CLOCK),
     ("ages", volatile::AGES, Signs::AGE),
     ("cache_ages", volatile::CACHE_AGES, Signs::CACHE_AGE),
@@ -80,6 +87,9 @@ const LISTS: [(&str, &WordSet, Signs); 22] = [
     ("not_traffic", volatile::NOT_TRAFFIC, Signs::NOT_TRAFFIC),
     ("holdings", volatile::HOLDINGS, Signs::HOLDING),
     ("rates", volatile::RATES, Signs::RATE),
+    ("rate_units", volatile::RATE_UNITS, Signs::RATE_UNIT),
+    ("free_text", volatile::FREE_TEXT, Signs::FREE_TEXT),
+    ("free_text", fields::FREE_TEXT, Signs::FREE_TEXT),
     ("link_loads", volatile::LINK_LOADS, Signs::LINK_LOAD),
     ("processor_loads", volatile::PROCESSOR_LOADS, Signs::PROCESSOR_LOAD),
     ("readings", volatile::READINGS, Signs::READING),
@@ -120,7 +130,8 @@ impl Vocabulary {
             return signs;
         }
         let words = phrase(label);
-        let mut signs = self.of_phrase(&words);
+        let unit = label.rsplit_once_str("(").map_or(Signs::default(), |(_, unit)| self.signs_in(unit));
+        let mut signs = self.of_phrase(&words) | unit.only(Signs::READING | Signs::RATE_UNIT);
         for name in spec.iter().flat_map(|spec| &spec.volatile).map(|name| phrase(name.as_bytes())) {
             if words == name {
                 signs = signs.without(Signs::SETTING) | Signs::DECLARED;
@@ -148,8 +159,9 @@ impl Vocabulary {
             for (last, &end) in ends.iter().enumerate().skip(first).take(MAX_PHRASE_WORDS) {
                 let signs = self.phrases.get(&phrase[start..end]).copied().unwrap_or_default();
                 let signs = if end - start == phrase.len() { signs } else { signs.without(Signs::CLOCK) };
-                all = all | if end == phrase.len() { signs } else { signs.without(Signs::IDENTIFIER) };
-                if signs.has(Signs::TOTAL | Signs::QUALIFIER) {
+                all =
+                    all | if end == phrase.len() { signs } else { signs.without(Signs::IDENTIFIER | Signs::FREE_TEXT) };
+                if signs.has(Signs::TOTAL | Signs::QUALIFIER | Signs::RATE_UNIT) {
                     known_words = known_words.max(last + 1);
                 }
             }
