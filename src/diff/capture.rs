@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::vocabulary::phrase;
-use crate::input::WINDOW_BYTES;
+use crate::input::{WINDOW_BYTES, stamps};
 use crate::model::{Document, Kind, PassedThrough, Role, Syntax, Type};
 use crate::options::Options;
 use crate::parse::{Piece, Reader, Section};
@@ -35,6 +35,8 @@ pub struct Capture {
     pub(super) options: Options,
     /// A hash of the input as it came, which shows a change in what redaction withheld.
     pub(super) input_hash: u64,
+    /// A terminal had put the time before each line.
+    pub(super) had_stamps: bool,
 }
 
 /// What is known of the lines from `start` up to the next part.
@@ -52,7 +54,8 @@ impl Capture {
     /// `options` or their clones, so that redacted secrets can be compared. Past 1 GiB of memory it fails with
     /// [`io::ErrorKind::FileTooLarge`].
     pub fn read(mut input: impl Read, options: &Options) -> io::Result<Capture> {
-        let (mut reader, mut joiner, mut chunk) = (Reader::new(options, WINDOW_BYTES), Joiner::default(), Vec::new());
+        let mut reader = Reader::new(options, WINDOW_BYTES).without_stamps();
+        let (mut joiner, mut chunk) = (Joiner::default(), Vec::new());
         let mut input_hash = 0;
         while input.by_ref().take(WINDOW_BYTES as u64).read_to_end(&mut chunk)? > 0 {
             reader.push(&chunk, &mut |piece| joiner.take(piece))?;
@@ -65,7 +68,8 @@ impl Capture {
             joiner.push_unparsed(format!("binary data: {bytes} bytes, hash {hash:016x}\n").as_bytes());
         }
         joiner.document.link();
-        Ok(Capture { document: joiner.document, parts: joiner.parts, options: options.clone(), input_hash })
+        let Joiner { document, parts, had_stamps, .. } = joiner;
+        Ok(Capture { document, parts, options: options.clone(), input_hash, had_stamps })
     }
 
     /// Sets [`Options::fetch_hint`] for the markers of a comparison with this capture, once it is known.
@@ -103,6 +107,7 @@ struct Joiner {
     unparsed: Vec<u8>,
     /// The length and hash of the binary data, which has no lines.
     binary: (usize, u64),
+    had_stamps: bool,
 }
 
 impl Joiner {
@@ -136,7 +141,9 @@ impl Joiner {
             while open.pop_if(|(_, end)| *end == at).is_some() {
                 self.start_part(&open[open.len() - 1].0);
             }
-            if !line.reminder {
+            let is_stamps_marker = !line.has_cells() && document.text(line) == stamps::MARKER;
+            self.had_stamps |= is_stamps_marker;
+            if !line.reminder && !is_stamps_marker {
                 self.document.push_from(document, line);
             }
             let outer = &open[open.len() - 1].0;

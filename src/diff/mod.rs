@@ -95,7 +95,11 @@ fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference>
     let vocabulary = Vocabulary::new(&options.specs);
     let sides = [0, 1].map(|side| Side::new(captures[side], captures[1 - side], &vocabulary));
     let paired = Paired { sides: &sides, pairs: pairing::pair(&sides) };
-    let (mut changes, ignored) = paired.changes();
+    let (mut changes, mut ignored) = paired.changes();
+    let inputs_differ = captures[0].input_hash != captures[1].input_hash;
+    if inputs_differ && captures.iter().any(|capture| capture.had_stamps) {
+        ignored.note(b"time stamps");
+    }
     let counts = Counts::of(&paired, &changes);
     let is_asked = options.max_tokens.is_some() || matches!(options.profile, Profile::Errors | Profile::Updown);
     if !changes.is_empty() && (is_asked || captures[1].document.lines.len() <= MAX_LINES_JUDGED_UNASKED) {
@@ -131,7 +135,7 @@ fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference>
     let most_names = if options.max_tokens.is_some() { MAX_CAPPED_NAMES } else { usize::MAX };
     lines.push(Kind::Exact, 0, Role::Line, always, first_line(counts, &ignored, most_names).as_bytes());
     report::write(&paired, &changes, is_brief, &mut lines);
-    let is_uncertain = captures[0].input_hash != captures[1].input_hash && captures[1].has_withheld_text();
+    let is_uncertain = inputs_differ && captures[1].has_withheld_text();
     if is_uncertain {
         markers.push("[not compared: the inputs differ, perhaps in what was withheld; rerun with --no-redact]".into());
     }

@@ -24,7 +24,13 @@ pub fn counted(capture: &Capture, query: &Query) -> io::Result<Capture> {
     }
     let mut document = counts.unwrap_or_default();
     records::find(&mut document, None);
-    Ok(Capture { document, parts: vec![Part::default()], options: capture.options.clone(), input_hash: 0 })
+    Ok(Capture {
+        document,
+        parts: vec![Part::default()],
+        options: capture.options.clone(),
+        input_hash: 0,
+        had_stamps: false,
+    })
 }
 
 /// Keeps the changes to records that match on either side, and to the fields that are named. Returns how many of
