@@ -10,6 +10,7 @@ import json
 import os
 import random
 import resource
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -54,6 +55,12 @@ FLAGS = [
 ]
 # The inputs that each interface is timed on, with a field and one of its values for the queries.
 QUERIED = {"macs": ("Type", "STATIC"), "interfaces": ("state", "down"), "json": ("metric", "120")}
+QUERIES = [
+    ("routes", "--where", "prefix contains 10.0.0.7"),
+    ("routes", "--match", "10.0.0.7/"),
+    ("routes", "--count-by", "via"),
+    ("macs", "--count-by", "vlan"),
+]
 SMALL_CAPTURES = 100
 SMALL_BYTES = 4096
 
@@ -109,6 +116,14 @@ class Bench:
             small_ms = f"{seconds * 1000:.1f}" if seconds else "refused"
             row(interface, *(cell for cost in costs for cell in cost), small_ms)
         shutil.rmtree(self.folder / "store")
+
+    def queries(self) -> None:
+        heading("Query", "mawk s", "nterse s", "over mawk", "MiB")
+        for name, *query in QUERIES:
+            path = self.input(name)
+            command: Command = [self.nterse, *query, path]
+            mawk, own = self.seconds([*MAWK, path]), self.seconds(command)
+            row(f"`{shlex.join(query)}` on {name}", f"{mawk:.3f}", f"{own:.3f}", f"{own / mawk:.1f}", peak_mib(command))
 
     def seconds_unless_refused(self, command: Command, runs: int | None = None) -> float | None:
         try:
@@ -218,7 +233,7 @@ def row(*cells: str) -> None:
 
 
 def main() -> None:
-    parts = ["large", "interfaces", "small", "library", "proxy"]
+    parts = ["large", "interfaces", "queries", "small", "library", "proxy"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nterse", type=Path, help="the binary to measure; by default a release build is made")
     parser.add_argument(
