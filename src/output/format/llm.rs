@@ -7,6 +7,8 @@ use crate::model::{Document, Kind, Type, level};
 use crate::options::Format;
 use crate::parse::tree::syntax::{Members, json};
 
+/// The encoders take up to about 600 bytes of memory for each value.
+const MAX_VALUES: usize = 500_000;
 /// Any double can be written in this many significant digits.
 const DOUBLE_DIGITS: usize = 17;
 
@@ -15,6 +17,9 @@ pub fn encode(format: Format, json: &[u8]) -> Result<Vec<u8>, String> {
     let mut members = Members::new(Document::default(), level::BODY, usize::MAX);
     json::read(json, &[], &mut members).or(Err("a document is too deep"))?;
     let mut document = members.document;
+    if document.lines.len() > MAX_VALUES {
+        return Err(format!("it has over {MAX_VALUES} values; use csv or json"));
+    }
     document.link();
     let root = Exact { document: &document, at: 0 };
     let mut text = match format {

@@ -7,6 +7,8 @@ use std::io;
 
 use bstr::ByteSlice;
 
+use crate::text::scan::{count_pairs, one_of};
+
 /// A header with two CRLFs and the greatest length, 4294967295.
 const MAX_HEADER_BYTES: usize = 15;
 /// A first chunk up to this long counts only if a header follows it. No text numbers its lines so high.
@@ -98,11 +100,17 @@ impl Unframer {
 impl Chunk {
     /// How many of `bytes` are in the chunk. A last CR waits for its LF.
     fn take(&mut self, bytes: &[u8]) -> usize {
-        let mut at = if self.has_crlf { 0 } else { self.length.min(bytes.len()) };
-        self.length -= at;
-        while self.has_crlf && self.length > 0 && !matches!(bytes[at..], [] | [b'\r']) {
-            at += if bytes[at..].starts_with(b"\r\n") { 2 } else { 1 };
-            self.length -= 1;
+        let bytes = if self.has_crlf { bytes.strip_suffix(b"\r").unwrap_or(bytes) } else { bytes };
+        let mut at = 0;
+        while self.length > 0 && at < bytes.len() {
+            let mut end = bytes.len().min(at.saturating_add(self.length));
+            let mut added = 0;
+            if self.has_crlf {
+                end += usize::from(bytes[end - 1..].starts_with(b"\r\n"));
+                added = count_pairs(&bytes[at..end], one_of(b"\r"), one_of(b"\n"));
+            }
+            self.length -= end - at - added;
+            at = end;
         }
         at
     }

@@ -46,12 +46,12 @@ impl Python<'_> {
         loop {
             let rest = &self.bytes[self.at..];
             let length = memchr::memchr3(quote, b'\\', b'\n', rest).ok_or(Flaw::Short)?;
-            self.string.extend_from_slice(&rest[..length]);
+            self.string.extend_from_slice(str::from_utf8(&rest[..length]).or(Err(Flaw::Malformed))?.as_bytes());
             self.at += length + 1;
             match rest[length] {
                 b'\\' => self.add_escape()?,
                 b'\n' => return Err(Flaw::Malformed),
-                _ => return str::from_utf8(&self.string).map(drop).or(Err(Flaw::Malformed)),
+                _ => return Ok(()),
             }
         }
     }

@@ -50,13 +50,18 @@ impl Xml<'_> {
             let start = self.events.position();
             let event = self.events.next()?;
             let malformed = Stop::Malformed(self.events.sound);
+            let weight = weight(start, self.outline.nodes.len());
+            let may_cut = parent.has_children && start > 0 && members.should_cut(weight, parent.opened_at);
             match &event {
+                Event::Start(tag) | Event::Empty(tag) if may_cut => {
+                    self.outline.cut_before(tag.name().into_inner());
+                    return Ok(start);
+                }
+                Event::Comment(_) if may_cut => {
+                    self.outline.cut_before(COMMENT_KEY);
+                    return Ok(start);
+                }
                 Event::Start(tag) | Event::Empty(tag) => {
-                    let weight = weight(start, self.outline.nodes.len());
-                    if parent.has_children && start > 0 && members.should_cut(weight, parent.opened_at) {
-                        self.outline.cut_before(tag.name().as_ref().as_bytes());
-                        return Ok(start);
-                    }
                     if self.outline.open.len() > MAX_DEPTH {
                         return Err(Stop::TooDeep);
                     }
@@ -296,8 +301,8 @@ impl Outline {
         self.open.pop();
     }
 
-    fn cut_before(&mut self, name: &[u8]) {
-        self.ends_in_list = self.joins_last(name);
+    fn cut_before(&mut self, name: &str) {
+        self.ends_in_list = self.joins_last(name.as_bytes());
     }
 
     /// Adds a member for each node and for each list of them. Returns how many of those are still open.
