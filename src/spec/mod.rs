@@ -62,14 +62,13 @@ impl Spec {
             .as_deref()
             .map(command::words)
             .filter(|typed| !typed.is_empty())
-            .map(|typed| self.commands.forms().filter_map(|form| command::fit(form, &typed)).max());
-        let is_typed_in_full = fit.flatten().is_some_and(|(keywords, in_full)| keywords == in_full);
+            .map(|typed| self.commands.forms().any(|form| command::fit(form, &typed).is_some()));
         let is_signed = || opening.split(|&byte| byte == b'\n').any(|line| self.signatures.open(line.trim_ascii()));
         match (on_platform, fit) {
             (Some(false), _) => false,
-            (_, Some(None)) => self.commands.is_empty(),
-            (Some(true), Some(_)) => true,
-            _ => is_signed() || is_typed_in_full && self.signatures.is_empty(),
+            (_, Some(false)) => self.commands.is_empty(),
+            (Some(true), Some(true)) => true,
+            _ => is_signed() || fit.is_some() && self.signatures.is_empty(),
         }
     }
 }

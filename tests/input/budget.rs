@@ -50,7 +50,7 @@ fn the_cap_holds_whatever_the_input() {
     for input in [&binary, "7 ".repeat(150_000).as_bytes(), json.as_bytes(), interfaces(50, 9, "\n").as_bytes()] {
         for cap in [0, 1, 5, 12, 30, 200] {
             let text = capped(input, cap);
-            assert!(cap < 30 || text.contains("[omitted: ") || text == compacted(input), "{text}");
+            assert!(cap < 30 || text.contains("[omitted: ") || text == capped(input, usize::MAX), "{text}");
         }
     }
 }
@@ -64,7 +64,7 @@ fn one_port_with_errors_survives_among_dead_ones_and_the_rest_are_counted() {
     assert!(text.starts_with("sw1#show ports\n") && text.contains("% Command authorization failed\n"), "{text}");
     let shown = lines.iter().filter(|line| line.starts_with("Eth1/")).count();
     assert!(
-        text.contains(&format!("[omitted: {} of 2000 records", 2000 - shown)) && text.contains(" unhealthy "),
+        text.contains(&format!("[omitted: {} of 2000 records", 2000 - shown)) && text.contains(" faults among them"),
         "{text}"
     );
 }
@@ -134,7 +134,7 @@ fn output_within_an_ansible_result_keeps_its_host() {
     let text = capped((0..30).map(result).collect::<String>(), 200);
     let (above, below) = text.split_once("Eth1/30").expect("the fault is kept");
     assert!(above.lines().rfind(|line| line.contains("SUCCESS")).unwrap().starts_with("sw17 "), "{text}");
-    assert!(below.contains("[json end]"), "{text}");
+    assert!(below.contains("44"), "{text}");
 }
 
 #[test]
@@ -196,4 +196,46 @@ fn a_fault_in_a_nested_row_survives() {
     };
     let text = capped(format!("Interface     PHY    Load  inErrors\n{}", (0..300).map(trunk).collect::<String>()), 200);
     assert!(text.contains("Trunk299") && text.contains("inErrors"), "{text}");
+}
+
+#[test]
+fn commands_and_hosts_share_the_budget() {
+    let table = ports(400, |_| ("up", 0, 1500));
+    let input = [table.clone(), table.replace("show ports", "show trunks"), table.replace("sw1#", "sw2#")].concat();
+    let text = capped(input, 400);
+    let (first, second) = text.split_once("sw2#").expect("both hosts are shown");
+    let rows = |text: &str| expanded(text).iter().filter(|line| line.starts_with("Eth1/")).count();
+    assert!(first.contains("show trunks") && rows(first).abs_diff(rows(&format!("sw2#{second}"))) <= 1, "{text}");
+    assert!(text.contains("no fault found in them"), "{text}");
+}
+
+#[test]
+fn a_log_shows_each_kind_of_event_before_any_repeat_and_favours_the_newest() {
+    let event = |second: usize, text: &str| format!("Mar  9 10:{:02}:{:02}: {text}\n", second / 60, second % 60);
+    let flap = |second| event(second, "%LINK-3-UPDOWN: Interface Gi0/1, changed state to down");
+    let log = event(0, "%SYS-5-CONFIG_I: Configured from console by ops") + &(1..3000).map(flap).collect::<String>();
+    let text = capped(log, 150);
+    assert!(text.contains("CONFIG_I") && text.contains("10:49:59") && !text.contains("10:00:01"), "{text}");
+}
+
+#[test]
+fn a_fault_outranks_the_markers_own_words() {
+    let text = capped(ports(300, |port| ("up", usize::from(port == 200) * 44, 1500)), 36);
+    assert!(text.contains("Eth1/200") && text.contains("[omitted"), "{text}");
+}
+
+#[test]
+fn a_long_device_error_shows_its_start() {
+    let error = format!("sw3#show ports\n% Failed: unknown type{}\n", " os17".repeat(900));
+    let text = capped(ports(300, |_| ("up", 0, 1500)) + &error, 300);
+    assert!(text.contains("% Failed: unknown type os17") && text.contains("[rest of line omitted]"), "{text}");
+}
+
+#[test]
+fn a_fault_keeps_its_prompt_in_input_too_large_to_hold() {
+    let dump = |name: &str, faulty| ports(30_000, |port| ("up", usize::from(port == faulty) * 44, 1500)).replace("sw1", name);
+    let text = capped(dump("sw1", usize::MAX) + &dump("sw2", 29_000) + &dump("sw3", usize::MAX), 120);
+    let above = text.split_once("Eth1/29000").expect("the fault is kept").0;
+    assert!(above.lines().rfind(|line| line.contains('#')).unwrap().starts_with("sw2#"), "{text}");
+    assert!(text.contains(" of 90000 records"), "{text}");
 }

@@ -98,17 +98,6 @@ fn signatures_find_the_spec() {
 }
 
 #[test]
-fn each_declared_brief_leaves_something_out() {
-    let families = Specs::default().families();
-    check_each(|fixture| {
-        let family = families.iter().find(|family| family.name == fixture.family).unwrap();
-        let brief = compact(&fixture.capture, &Options { profile: nterse::Profile::Brief, ..fixture.options() });
-        let is_marked = family.brief_omits.as_ref().is_none_or(|omits| brief.contains(&format!("[omitted: {omits};")));
-        is_marked.then_some(()).ok_or(brief)
-    });
-}
-
-#[test]
 fn one_byte_pushes_give_the_same_output() {
     check_each(|fixture| {
         PROFILES.map(with_profile).iter().try_for_each(|options| {

@@ -2,7 +2,7 @@
 
 use nterse::Profile::{self, Brief, Errors, Full, Updown};
 
-use crate::{PROFILES, assert_in_order, capture, compact, read, with_profile};
+use crate::{PROFILES, assert_in_order, capture, read};
 
 #[track_caller]
 fn assert_says(input: &str, profiles: &[Profile], parts: &[&str]) {
@@ -22,8 +22,8 @@ fn a_down_port_starts_a_record_and_keeps_its_own_counters() {
     let (up, down) = ("up, line protocol is up (connected)", "down, line protocol is notpresent (notconnect)");
     let ports = [eos_port(1, up, 0), eos_port(2, down, 0), eos_port(3, down, 731), eos_port(4, up, 0)];
     let input = format!("leaf#show interfaces\n{}", ports.concat());
-    assert_says(&input, &PROFILES, &["Ethernet2 is down", "Ethernet3 is down", "731 CRC"]);
-    assert_says(&input, &[Full, Brief, Updown], &["Ethernet1 is up", "731 CRC", "Ethernet4 is up"]);
+    assert_says(&input, &PROFILES, &["Ethernet2", "down", "Ethernet3", "down", "731 CRC"]);
+    assert_says(&input, &[Full, Brief, Updown], &["Ethernet1", "up", "731 CRC", "Ethernet4", "up"]);
 }
 
 #[test]
@@ -132,10 +132,7 @@ fn the_notation_does_not_change_with_the_data() {
         let row = |n: u32| format!("Gi0/{:<27}down           down     {description} {}\n", n * n, n % 3);
         let input = capture("cisco_ios/interfaces_description") + &(3..rows + 3).map(row).collect::<String>();
         for profile in [Full, Brief, Errors] {
-            assert_in_order(
-                &compact(&input, &with_profile(profile)),
-                &["Interface,Status,Protocol,Description\n", "Gi0/2"],
-            );
+            assert_in_order(&read(&input, profile), &["Interface Status Protocol Description\n", "Gi0/2 up down"]);
         }
     }
 }

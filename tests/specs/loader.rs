@@ -89,11 +89,45 @@ fn own_specs_come_from_the_flag_the_environment_or_the_config_folder() {
 #[test]
 fn an_own_spec_replaces_the_built_in_one_of_its_name() {
     let source =
-        "\u{feff}commands = [\"show nothing\"]\r\n[brief]\r\nomits = \"names\"\r\ndrop_columns = [\"Name\"]\r\n";
+        "\u{feff}commands = [\"show interfaces status\"]\r\n[brief]\r\nomits = \"names\"\r\ndrop_columns = [\"Name\"]\r\n";
     let (specs, errors) = Specs::load([folder_with("cisco_ios/interfaces_status.toml", source).path()]);
     assert!(errors.is_empty(), "{errors:?}");
     let options = Options { specs, profile: nterse::Profile::Brief, ..Options::default() };
-    assert_in_order(&compact(&capture("cisco_ios/interfaces_status"), &options), &["Type", "[omitted: names;"]);
+    let text = compact(&capture("cisco_ios/interfaces_status"), &options);
+    assert!(text.contains("[omitted: names") && !text.contains("printer") && !text.contains("media"), "{text}");
+}
+
+#[test]
+fn a_spec_for_another_platform_or_command_drops_nothing() {
+    let (specs, _) = Specs::load([folder_with("acme/widgets.toml", &format!("signatures = [\"Widget Serial\"]\n{WIDGETS}")).path()]);
+    let keeps_serials = |command: &str, platform: &str, input: &str| {
+        let (command, platform) = (Some(command.into()), Some(platform).filter(|it| !it.is_empty()).map(Into::into));
+        let options = Options { specs: specs.clone(), profile: nterse::Profile::Brief, command, platform, ..Options::default() };
+        compact(input, &options).contains("EXA-0000-0102")
+    };
+    assert!(!keeps_serials("show widgets", "acme", WIDGET_TABLE) && !keeps_serials("sh wid", "", WIDGET_TABLE));
+    assert!(keeps_serials("show widgets", "toaster", WIDGET_TABLE));
+    assert!(keeps_serials("show gadgets", "acme", WIDGET_TABLE));
+    assert!(keeps_serials("sh wid", "", &WIDGET_TABLE.replace("Widget", "Width ")));
+}
+
+#[test]
+fn users_can_add_to_the_vocabulary_of_health() {
+    let input = "Pump     State     Sloshes\n".to_owned()
+        + &["p1       humming   0\n", "p2       humming   0\n"].concat().repeat(9)
+        + "p3       humming   4\np4       coughing  0\n";
+    let words = "good_states = [\"Humming\"]\nfailed_states = [\"coughing\"]\nerror_counters = [\"sloshes\"]\n";
+    let (specs, errors) = Specs::load([folder_with("common/health-site.toml", words).path()]);
+    assert!(errors.is_empty(), "{errors:?}");
+    let options = Options { profile: nterse::Profile::Errors, ..Options::default() };
+    assert!(compact(&input, &options).contains("p1"));
+    let text = compact(&input, &Options { specs, ..options });
+    assert!(text.contains("p3") && text.contains("p4") && !text.contains("p1"), "{text}");
+
+    for (name, source, cause) in [("health.toml", "good = []", "unknown field `good`"), ("helth.toml", "", "must start with")] {
+        let (_, errors) = Specs::load([folder_with(&format!("common/{name}"), source).path()]);
+        assert!(errors[0].cause.contains(cause), "{errors:?}");
+    }
 }
 
 #[test]
@@ -131,7 +165,7 @@ fn list_shows_coverage_profiles_and_drops() {
     let (all, _) = outputs(nterse(config.path()).args(["specs", "list"]), 0);
     assert_in_order(
         &all,
-        &["acme/widgets (yours)", "cisco_ios/interfaces\n", "arista_eos", "full, brief, updown, errors"],
+        &["acme/widgets (yours)", "cisco_ios/interfaces\n", "arista_eos", "refines: brief"],
     );
     let (one, _) = outputs(nterse(config.path()).args(["specs", "list", "widgets"]), 0);
     assert_in_order(&one, &["brief omits: serials", "Serial"]);
@@ -158,7 +192,7 @@ fn a_row_pattern_makes_a_table_of_unaligned_lines_and_keeps_the_rest() {
     let input =
         format!("Job Owner Name Run Time\n{rows}job table is nearly full\n9    ops    1:15 ago\n10  ops     2:15\n");
     let options = Options { specs, command: Some("show jobs".into()), ..Options::default() };
-    assert_in_order(&compact(&input, &options), &["Job,Owner Name,Run Time\n", "nearly full\n", "1:15 ago\n"]);
+    assert_in_order(&compact(&input, &options), &["Job,Owner Name,Run Time", "nearly full\n", "1:15 ago\n"]);
     nterse::verify(input.as_bytes(), &options).unwrap();
     // Under another header, the spec's column names would be invented.
     assert!(!compact(&input.replace("Run Time", "Started"), &options).contains("Run Time"));

@@ -1,8 +1,10 @@
 //! The catalogue of specs, their loader and the profiles.
 
 mod catalogue;
+mod evidence;
 mod faults;
 mod loader;
+mod no_spec;
 mod profiles;
 
 use std::fs;

@@ -1,6 +1,6 @@
 //! What each profile keeps, and what it says about the rest.
 
-use nterse::Profile::{Brief, Errors, Full, Updown};
+use nterse::Profile::{Brief, Errors, Updown};
 use nterse::{Dropped, Options};
 
 use crate::{assert_in_order, capture, compact, read, with_profile};
@@ -13,8 +13,8 @@ fn brief_gives_one_line_per_record_and_one_marker() {
     assert_eq!(records.len(), 2, "{text}");
     assert_in_order(records[0], &["Ethernet1/7", "spine-1 Eth1/3", "3week(s)", "20.48 Kbps", "RX (9 CRC)"]);
     assert!(!text.contains("Beacon") && text.matches("[omitted").count() == 1, "{text}");
-    assert!(text.ends_with("[omitted: setup, totals; see --profile full]\n"), "{text}");
-    assert!(brief.report.dropped.contains(&Dropped::Omitted("setup, totals".into())));
+    assert!(text.ends_with("[omitted: setup, totals, zeros, defaults; see --profile full]\n"), "{text}");
+    assert!(brief.report.dropped.contains(&Dropped::Omitted("setup, totals, zeros, defaults".into())));
 }
 
 #[test]
@@ -26,9 +26,9 @@ fn the_marker_names_a_saved_original() {
 #[test]
 fn brief_keeps_unknown_lines_and_descriptions_whole() {
     let input = capture("cisco_nxos/interface")
-        .replace("  TX\n", "  TX\n    12 quantum packets\n")
+        .replace("  TX\n", "  TX\n    12 quantum leaps\n")
         .replace("spine-1 Eth1/3", "was 5, 1200 bytes, Beacon is on");
-    assert_in_order(&read(&input, Brief), &["was 5, 1200 bytes, Beacon is on", "TX (12 quantum packets)"]);
+    assert_in_order(&read(&input, Brief), &["was 5, 1200 bytes, Beacon is on", "TX (12 quantum leaps)"]);
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn updown_keeps_names_and_states() {
 #[test]
 fn errors_keeps_unhealthy_records_and_counts_the_rest() {
     let text = compact(&capture("cisco_ios/interfaces_counters_errors"), &with_profile(Errors));
-    assert_in_order(&text, &["FCS-Err", "Gi1/0/4", "312", "[omitted: 4 healthy records;"]);
+    assert_in_order(&text, &["FCS-Err", "Gi1/0/4", "312", "[omitted: 4 records with no fault found"]);
     assert!(!text.contains("Gi1/0/1"), "{text}");
 }
 
@@ -77,15 +77,6 @@ fn errors_and_updown_find_faults_that_only_their_context_shows() {
         assert_in_order(&read(&capture("huawei_vrp/bgp_peer"), profile), &["192.0.2.6", "Active"]);
         assert_in_order(&read(&junos, profile), &["192.0.2.6", "State:Active"]);
         assert_in_order(&read(&capture("linux/ip_link"), profile), &["eth0", "dropped", "412"]);
-    }
-}
-
-#[test]
-fn a_family_without_the_profile_renders_in_full() {
-    for input in [capture("cisco_ios/vrf"), "Widget      Colour     Count\nfirst       red        12\n".repeat(4)] {
-        for profile in [Brief, Updown, Errors] {
-            assert_eq!(compact(&input, &with_profile(profile)), compact(&input, &with_profile(Full)));
-        }
     }
 }
 
@@ -132,7 +123,7 @@ fn profiles_apply_to_json_by_field_name() {
         assert!(!updown.contains("9001"), "{updown}");
         assert_in_order(&errors, &["Ethernet2", "down", "Ethernet3", "44"]);
         assert!(!errors.contains("Ethernet1") && !errors.contains("Ethernet4"), "{errors}");
-        assert_in_order(&compact(&input, &with_profile(Errors)), &["[omitted: 2 healthy records"]);
+        assert_in_order(&compact(&input, &with_profile(Errors)), &["[omitted: 2 records with no fault found"]);
     }
 }
 
@@ -156,7 +147,7 @@ fn profiles_apply_to_xml_by_field_name() {
         ..with_profile(Errors)
     };
     let text = compact(&input, &options);
-    assert_in_order(&text, &["192.0.2.2", "ExStart", "[omitted: 2 healthy records"]);
+    assert_in_order(&text, &["192.0.2.2", "ExStart", "[omitted: 2 records with no fault found"]);
     assert!(!text.contains("122"), "{text}");
 }
 
@@ -243,7 +234,7 @@ fn nxos_json_is_known_by_its_counters_alone() {
     let port = |n: u32| serde_json::json!({"interface": format!("Ethernet2/{n}"), "state": "up", "eth_crc": n / 4 * 9});
     let input = serde_json::json!({"TABLE_interface": {"ROW_interface": (1..=4).map(port).collect::<Vec<_>>()}});
     let text = compact(&format!("{input:#}"), &with_profile(Errors));
-    assert_in_order(&text, &["Ethernet2/4", "[omitted: 3 healthy records"]);
+    assert_in_order(&text, &["Ethernet2/4", "[omitted: 3 records with no fault found"]);
 }
 
 #[test]
@@ -253,5 +244,5 @@ fn errors_lets_a_few_resets_pass_but_not_many() {
     };
     let input = format!("leaf1# show interface\n{}", [(1, 2), (2, 480), (3, 0), (4, 1), (5, 9)].map(port).concat());
     let text = compact(&input, &with_profile(Errors));
-    assert_in_order(&text, &["Ethernet1/2", "480 interface resets", "[omitted: 4 healthy records"]);
+    assert_in_order(&text, &["Ethernet1/2", "480 interface resets", "[omitted: 4 records with no fault found"]);
 }

@@ -82,7 +82,10 @@ fn finding(field: &Judged, norm: &Norm) -> Option<Severity> {
 /// A word that no list has, in a field that mostly holds known states.
 fn is_among_states(field: &Judged, norm: &Norm) -> bool {
     let is_word = field.value.iter().any(u8::is_ascii_alphabetic) && !has_digit(field.value) && !is(field.value, "n/a");
-    is_word && norm.good_states > 0 && (norm.good_states + norm.other_states) * 2 >= norm.count
+    let states = norm.good_states + norm.other_states;
+    // The only blank among states may be a row that was cut short.
+    let is_only_blank = field.value.is_empty() && states + 1 == norm.count;
+    (is_word || is_only_blank) && norm.good_states > 0 && states * 2 >= norm.count
 }
 
 fn most_exceptions(norm: &Norm) -> u32 {

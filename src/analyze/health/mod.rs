@@ -61,10 +61,6 @@ impl Judge {
         Judgement::new(self, document, spec)
     }
 
-    /// What one field says by itself.
-    pub fn field(&self, label: &[u8], value: &[u8]) -> Reading {
-        self.read(self.column(label), label, value)
-    }
 }
 
 /// Whether `value` is a count of errors or drops above zero.

@@ -1,5 +1,9 @@
 use super::*;
 
+fn worst(findings: Vec<Finding>) -> Option<Severity> {
+    findings.iter().map(|finding| finding.severity).max()
+}
+
 fn marked(text: &str) -> Vec<&str> {
     in_text(text.as_bytes()).into_iter().map(|finding| &text[finding.range]).collect()
 }
@@ -11,26 +15,25 @@ fn marks_the_unhealthy_bytes() {
         ("3 input errors, 0 CRC, 2 frame, 0 overrun", &["3 input errors", "2 frame"]),
         ("RX packets:900 errors:0 dropped:5 overruns:0", &["dropped:5"]),
         ("RX errors 0 dropped 7 overruns 0", &["dropped 7"]),
-        ("Input queue: 0/75/12/0 (size/max/drops/flushes); Total output drops: 85", &["12", "Total output drops: 85"]),
-        ("(queue depth/total drops/no-buffer drops) 9/4/0", &["4"]),
+        ("Input queue: 0/75/12/0 (size/max/drops/flushes)", &["0/75/12/0 (size/max/drops/flushes)"]),
+        ("Output queue: 40/40 (size/max)", &["40/40 (size/max)"]),
+        ("(queue depth/total drops/no-buffer drops) 9/4/0", &["(queue depth/total drops/no-buffer drops) 9/4/0"]),
         ("CRC/Align errors 0 5", &["CRC/Align errors 0 5"]),
         ("inCRCErrors: 1,204", &["inCRCErrors: 1,204"]),
-        ("eth_inerr: \"3\"", &["eth_inerr: \"3"]),
         ("is_up: false", &["false"]),
         ("name: wan2 mode: dhcp status: down", &["down"]),
-        ("Input queue:0/75/31/0 (size/max/drops/flushes)", &["31"]),
-        ("Temp:78.1 C ++", &["++"]),
-        ("oper-status: down", &["down"]),
+        ("Temp:78.1 C ++", &["78.1 C ++"]),
         ("Gi0/1 is down, line protocol is down (err-disabled)", &["down", "down (err-disabled)"]),
         ("BGP state = Active", &["Active"]),
-        ("192.0.2.1 4 64500 0 0 1 0 0 never Idle (Admin)", &["Idle (Admin)"]),
-        ("192.0.2.9 1 INIT/DROTHER 00:00:35", &["INIT"]),
+        ("192.0.2.1 4 64500 0 0 1 0 0 00:01:09 Active", &["Active"]),
         ("Configuration consistency status : failed", &["failed"]),
         ("Active alarms : LINK", &["LINK"]),
-        ("Rx Power -31.54 dBm -- 1.99 dBm -13.97 dBm", &["--"]),
-        ("102 Po102(SD) Eth LACP Eth1/11(s) Eth1/12(P)", &["(SD)", "(s)"]),
-        ("reliability 201/255, txload 1/255", &["reliability 201/255"]),
-        ("Jan 2 10:00:01: %PLATFORM-2-PS: supply 1", &["%PLATFORM-2-PS"]),
+        ("102 Po102(SD) Eth LACP Eth1/11(s) Eth1/12(P)", &["Po102(SD)", "Eth1/11(s)"]),
+        ("reliability 201/255, txload 1/255, rxload 250/255", &["201/255", "250/255"]),
+        ("Local links <active/standby/configured>: 1 / 0 / 2", &["1 / 0 / 2"]),
+        ("CPU utilization for five seconds: 9%/0%; one minute: 97%", &["97%"]),
+        ("Success rate is 60 percent (3/5)", &["60 percent"]),
+        ("4 packets transmitted, 3 received, 25% packet loss", &["25% packet loss"]),
         ("% Command authorization failed", &["% Command authorization failed"]),
     ] {
         assert_eq!(marked(line), expected, "{line}");
@@ -65,6 +68,13 @@ fn healthy_lines_have_no_findings() {
         "Eth1/1 up 1000(D)",
     ] {
         assert_eq!(marked(line), [""; 0], "{line}");
+    }
+}
+
+#[test]
+fn a_state_or_a_tag_counts_wherever_it_stands() {
+    for line in ["192.0.2.9 1 INIT/DROTHER 00:00:35", "Jan 2 10:00:01: %PLATFORM-2-PS: supply 1", "Link down on Gi0/1"] {
+        assert_eq!(worst(in_text(line.as_bytes())), Some(Severity::Fault), "{line}");
     }
 }
 

@@ -17,7 +17,7 @@ const MAX_SMALL_RECORD_LINES: usize = 4;
 /// An odd value is weaker evidence than a fault, so each kind of fault has this many turns for one of its.
 const FAULT_TURNS_FOR_AN_ODD_ONE: u32 = 3;
 /// What a log message with no level of its own ranks as.
-const USUAL_LOG_LEVEL: u32 = 5;
+const USUAL_LOG_LEVEL: u8 = 5;
 
 /// What a line is to a reader, most needed first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,6 +106,7 @@ pub fn of_judgement(document: &Document, judgement: &Judgement) -> Vec<Candidate
     let (mut candidates, mut events, mut names) = (Vec::new(), EventReader::default(), Names::new(document));
     // The records that the line is in, outermost first, each with the line of its name.
     let mut records: Vec<(usize, Option<usize>)> = Vec::new();
+    let wraps_output = document.lines.iter().any(|line| line.kind == Kind::Member(Type::Output));
     let mut at = 0;
     while let Some(line) = document.lines.get(at) {
         records.retain(|&(record, _)| at < document.end(record));
@@ -120,14 +121,16 @@ pub fn of_judgement(document: &Document, judgement: &Judgement) -> Vec<Candidate
         let is_around_finding = records.iter().any(|&(record, _)| {
             judgement.of_node(record) > Some(Severity::Notice) && (judgement.set_size(record) > 1 || records.len() == 1)
         });
+        // Beside device output, a member such as Ansible's `changed` would read as the whole reply.
+        let is_wrapper = wraps_output && matches!(line.kind, Kind::Member(_)) && line.depth <= 1;
         let mut candidate = if let Some(event) = events.read(document, at) {
             let severity = severity.filter(|&severity| severity != Severity::Odd);
             let tier = if severity >= Some(Severity::Fault) { Tier::Finding } else { Tier::News };
-            let level = events::tag(document.text(line)).map_or(USUAL_LOG_LEVEL as u8, |(_, level)| level);
+            let level = events::tag(document.text(line)).map_or(USUAL_LOG_LEVEL, |(_, level)| level);
             Candidate { log_level: Some(level), ..Candidate::new(at, tier, severity, event.kind) }
         } else if let Some(worst) = severity {
             Candidate::new(at, tier_of(worst), severity, kind_of_finding(judgement, at))
-        } else if is_frame(document, at) && !is_small {
+        } else if is_frame(document, at) && !is_small || is_wrapper {
             at += 1;
             continue;
         } else {

@@ -222,7 +222,7 @@ impl Joiner<'_, '_, '_> {
         line.role != Role::Line && !is_listed
             || text.ends_with(b":")
             || !is_list && !is_listed
-            || fields.first().is_some_and(is_identifier)
+            || fields.first().is_some_and(|first| first.kind != ValueKind::FreeText && is_identifier(first))
     }
 
     /// The fields of line `at` that stay, in the device's words. A heading that lines under it need keeps its first.

@@ -65,11 +65,14 @@ impl Omitted {
         } else {
             parts.extend_from_slice(&self.listed);
         }
+        let has_usual = cuts.contains(&Cut::Usual);
         for cut in cuts {
             let words = match cut {
                 Cut::Listed => continue,
                 Cut::Zero => "zeros",
-                Cut::Default | Cut::Usual => "defaults",
+                Cut::Default if has_usual => continue,
+                Cut::Default => "defaults",
+                Cut::Usual => "usual values",
                 Cut::Total => "totals",
                 Cut::Timer => "timers",
                 Cut::Internal => "internals",
@@ -77,7 +80,9 @@ impl Omitted {
                 Cut::Certificate => "certificate bodies",
                 Cut::Further | Cut::Detail => "details",
             };
-            note(&mut parts, words.to_owned());
+            if !parts.iter().any(|part| part.ends_with(words)) {
+ parts.push(words.to_owned());
+}
         }
         (!parts.is_empty()).then(|| parts.join(", "))
     }

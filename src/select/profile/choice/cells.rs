@@ -8,6 +8,7 @@ use crate::model::{Kind, Role};
 use crate::parse::records::name_column;
 use crate::select::profile::omitted::Cut;
 use crate::select::profile::rows::MIN_ROWS;
+use crate::text::has_digit;
 
 impl Choice<'_, '_> {
     /// A column goes only if every cell in it can.
@@ -29,12 +30,14 @@ impl Choice<'_, '_> {
             }
         }
         stay[..=name].fill(true);
-        // A column that is the same in most rows is data, unless it is the same in all.
+        // A column that is the same in most rows is data, and so is a word that is the same in all: it may be
+        // a state that no list has.
         for &row in &rows {
             for (column, (field, cut)) in judgement.fields(row).iter().zip(self.cuts(row)).enumerate() {
                 let is_evidence = field.reading == Reading::Good && self.extents[row] == Extent::Brief;
                 stay[column] |= *cut == Some(Cut::Usual)
-                    && (field.alike < field.fellows || field.fellows < MIN_ROWS as u32)
+                    && (field.alike < field.fellows
+                        || !is_nested && (field.fellows < MIN_ROWS as u32 || !has_digit(field.value)))
                     || is_evidence;
             }
         }

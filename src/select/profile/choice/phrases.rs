@@ -16,6 +16,8 @@ use crate::text::{has_digit, scan};
 
 /// A record's name is among so many of its first fields.
 const MAX_NAME_FIELDS: usize = 3;
+/// No pattern covers more fields than this.
+const MAX_COVERED_FIELDS: usize = 4;
 
 impl Choice<'_, '_> {
     /// A record's first line says what it is, so only figures that change by themselves go from it.
@@ -48,8 +50,13 @@ impl Choice<'_, '_> {
         for (index, field) in fields.iter().enumerate().skip(usize::from(self.is_first_line(at))) {
             let start = if index == 0 { 0 } else { field.phrase().start };
             let may_end = |end: usize| text.get(start + end).is_none_or(|next| !next.is_ascii_alphanumeric());
+            // A `*` does not run on into the next `label: value` or count.
+            let is_wall = |at: usize| {
+                let is_apart = |next: &Judged| next.is_assigned(text) || next.kind == ValueKind::Number && is_count(next);
+                fields[index + 1..].iter().take(MAX_COVERED_FIELDS).any(|next| next.phrase().start == start + at && is_apart(next))
+            };
             if field.kind != ValueKind::FreeText || index == 0 {
-                let length = brief.drop.longest(&text[start..], may_end, |_| false);
+                let length = brief.drop.longest(&text[start..], may_end, is_wall);
                 listed_end = listed_end.max(length.map_or(0, |length| start + length));
             }
             let is_needed = field.severity.is_some()
@@ -65,6 +72,11 @@ impl Choice<'_, '_> {
         let (document, judgement, line) = (self.document, self.judgement, &self.document.lines[at]);
         let (fields, is_first_line) = (judgement.fields(at), self.is_first_line(at));
         let cuts = &mut self.cuts[judgement.range(at..at + 1)];
+        // A reason may hold anything, so it runs to the end of its line: `Last reset 3w0d, Notification sent (...)`.
+        let explains = |index: &usize| cuts[*index].is_none() && has_term(fields[*index].label, words::EXPLANATIONS);
+        if let Some(reason) = (0..fields.len()).find(explains) {
+            cuts[reason..].fill(None);
+        }
         spare_sentences(document.text(line), fields, cuts);
         // The name in `Queue 3: 5` is part of a label, and goes with its value.
         for index in (1..fields.len()).rev().filter(|&index| is_in_label(&fields[index - 1], &fields[index])) {
@@ -151,11 +163,15 @@ fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
 
 /// Whether a line's first field says what a later one is of: `RX packets:900 dropped:5`, `7 packets output, 3 errors`.
 fn needs_first(first: &Judged, later: &Judged) -> bool {
-    let is_count = matches!(first.place, Place::Text { phrase, value } if phrase.start == value.start);
     let is_vague = terms(later.label).all(|term| words::VAGUE.contains(term)) && later.kind != ValueKind::Text;
     let has_direction = |field: &Judged| has_term(field.label, words::DIRECTIONS);
-    match is_count {
+    match is_count(first) {
         true => is_vague && has_direction(first),
         false => is_vague || has_direction(first) && !has_direction(later),
     }
+}
+
+/// Whether a field's label follows its value: `44 CRC`.
+fn is_count(field: &Judged) -> bool {
+    matches!(field.place, Place::Text { phrase, value } if phrase.start == value.start && phrase.end > value.end)
 }
