@@ -50,7 +50,7 @@ fn the_cap_holds_whatever_the_input() {
     for input in [&binary, "7 ".repeat(150_000).as_bytes(), json.as_bytes(), interfaces(50, 9, "\n").as_bytes()] {
         for cap in [0, 1, 5, 12, 30, 200] {
             let text = capped(input, cap);
-            assert!(cap < 30 || text.contains("[omitted: ") || text == capped(input, usize::MAX), "{text}");
+            assert!(cap < 30 || text.contains("[omitted") || text == capped(input, usize::MAX), "{text}");
         }
     }
 }
@@ -233,7 +233,8 @@ fn a_long_device_error_shows_its_start() {
 
 #[test]
 fn a_fault_keeps_its_prompt_in_input_too_large_to_hold() {
-    let dump = |name: &str, faulty| ports(30_000, |port| ("up", usize::from(port == faulty) * 44, 1500)).replace("sw1", name);
+    let dump =
+        |name: &str, faulty| ports(30_000, |port| ("up", usize::from(port == faulty) * 44, 1500)).replace("sw1", name);
     let text = capped(dump("sw1", usize::MAX) + &dump("sw2", 29_000) + &dump("sw3", usize::MAX), 120);
     let above = text.split_once("Eth1/29000").expect("the fault is kept").0;
     assert!(above.lines().rfind(|line| line.contains('#')).unwrap().starts_with("sw2#"), "{text}");

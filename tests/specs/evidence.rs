@@ -35,7 +35,9 @@ fn one_row_stays_on_each_kind_of_evidence() {
 
 #[test]
 fn every_row_stays_where_nothing_is_known_to_be_good() {
-    for (header, cells) in [("State|Kind", "wobbly|trunk"), ("Verdict|Kind", "refused|trunk"), ("Admin|Oper", "up|wobbly")] {
+    for (header, cells) in
+        [("State|Kind", "wobbly|trunk"), ("Verdict|Kind", "refused|trunk"), ("Admin|Oper", "up|wobbly")]
+    {
         let text = read(&table(header, cells, cells), Errors);
         let state = cells.split('|').find(|cell| *cell != "up").unwrap();
         assert!(text.contains("unit1 ") && text.contains(state) && !text.contains("no fault"), "{text}");
@@ -44,7 +46,8 @@ fn every_row_stays_where_nothing_is_known_to_be_good() {
 
 #[test]
 fn a_lone_record_stays() {
-    let text = read("Pump 1 is up\n  Model: EX-4400 with a long name\n  0 errors, 0 drops, 0 overruns, 0 underruns\n", Errors);
+    let text =
+        read("Pump 1 is up\n  Model: EX-4400 with a long name\n  0 errors, 0 drops, 0 overruns, 0 underruns\n", Errors);
     assert!(text.contains("Pump 1 is up") && !text.contains("no fault"), "{text}");
 }
 
@@ -67,7 +70,8 @@ fn a_reading_is_held_to_thresholds_on_other_lines() {
 
 #[test]
 fn a_word_that_no_list_has_stands_out_in_running_text() {
-    let fan = |fan: usize| format!("Fan {fan} tray reports {} at speed step 3\n", if fan == 4 { "wobbly" } else { "OK" });
+    let fan =
+        |fan: usize| format!("Fan {fan} tray reports {} at speed step 3\n", if fan == 4 { "wobbly" } else { "OK" });
     assert_in_order(&read(&(1..=9).map(fan).collect::<String>(), Errors), &["wobbly"]);
 }
 
@@ -87,7 +91,9 @@ fn a_count_takes_its_label_from_its_row() {
 #[test]
 fn a_reason_stays_whole() {
     let peer = |peer: usize, state: &str| {
-        format!("Peer 192.0.2.{peer}, remote AS 6450{peer}\n  State = {state}\n  Last reset 00:01:44, Notification sent (Bad AS)\n")
+        format!(
+            "Peer 192.0.2.{peer}, remote AS 6450{peer}\n  State = {state}\n  Last reset 00:01:44, Notification sent (Bad AS)\n"
+        )
     };
     let text = read(&(peer(1, "Established") + &peer(2, "Idle") + &peer(3, "Established")), Errors);
     assert_in_order(&text, &["192.0.2.2", "Idle", "Notification sent (Bad AS)"]);

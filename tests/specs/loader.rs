@@ -88,8 +88,7 @@ fn own_specs_come_from_the_flag_the_environment_or_the_config_folder() {
 
 #[test]
 fn an_own_spec_replaces_the_built_in_one_of_its_name() {
-    let source =
-        "\u{feff}commands = [\"show interfaces status\"]\r\n[brief]\r\nomits = \"names\"\r\ndrop_columns = [\"Name\"]\r\n";
+    let source = "\u{feff}commands = [\"show interfaces status\"]\r\n[brief]\r\nomits = \"names\"\r\ndrop_columns = [\"Name\"]\r\n";
     let (specs, errors) = Specs::load([folder_with("cisco_ios/interfaces_status.toml", source).path()]);
     assert!(errors.is_empty(), "{errors:?}");
     let options = Options { specs, profile: nterse::Profile::Brief, ..Options::default() };
@@ -99,10 +98,12 @@ fn an_own_spec_replaces_the_built_in_one_of_its_name() {
 
 #[test]
 fn a_spec_for_another_platform_or_command_drops_nothing() {
-    let (specs, _) = Specs::load([folder_with("acme/widgets.toml", &format!("signatures = [\"Widget Serial\"]\n{WIDGETS}")).path()]);
+    let (specs, _) =
+        Specs::load([folder_with("acme/widgets.toml", &format!("signatures = [\"Widget Serial\"]\n{WIDGETS}")).path()]);
     let keeps_serials = |command: &str, platform: &str, input: &str| {
         let (command, platform) = (Some(command.into()), Some(platform).filter(|it| !it.is_empty()).map(Into::into));
-        let options = Options { specs: specs.clone(), profile: nterse::Profile::Brief, command, platform, ..Options::default() };
+        let options =
+            Options { specs: specs.clone(), profile: nterse::Profile::Brief, command, platform, ..Options::default() };
         compact(input, &options).contains("EXA-0000-0102")
     };
     assert!(!keeps_serials("show widgets", "acme", WIDGET_TABLE) && !keeps_serials("sh wid", "", WIDGET_TABLE));
@@ -124,7 +125,9 @@ fn users_can_add_to_the_vocabulary_of_health() {
     let text = compact(&input, &Options { specs, ..options });
     assert!(text.contains("p3") && text.contains("p4") && !text.contains("p1"), "{text}");
 
-    for (name, source, cause) in [("health.toml", "good = []", "unknown field `good`"), ("helth.toml", "", "must start with")] {
+    for (name, source, cause) in
+        [("health.toml", "good = []", "unknown field `good`"), ("helth.toml", "", "must start with")]
+    {
         let (_, errors) = Specs::load([folder_with(&format!("common/{name}"), source).path()]);
         assert!(errors[0].cause.contains(cause), "{errors:?}");
     }
@@ -163,10 +166,7 @@ fn check_names_the_file_line_and_cause() {
 fn list_shows_coverage_profiles_and_drops() {
     let config = folder_with("nterse/specs/acme/widgets.toml", WIDGETS);
     let (all, _) = outputs(nterse(config.path()).args(["specs", "list"]), 0);
-    assert_in_order(
-        &all,
-        &["acme/widgets (yours)", "cisco_ios/interfaces\n", "arista_eos", "refines: brief"],
-    );
+    assert_in_order(&all, &["acme/widgets (yours)", "cisco_ios/interfaces\n", "arista_eos", "refines: brief"]);
     let (one, _) = outputs(nterse(config.path()).args(["specs", "list", "widgets"]), 0);
     assert_in_order(&one, &["brief omits: serials", "Serial"]);
     let (json, _) = outputs(nterse(config.path()).args(["specs", "list", "--json", "widgets"]), 0);

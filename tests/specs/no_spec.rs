@@ -20,10 +20,16 @@ fn brief_gives_each_record_a_line_or_a_row() {
     let marker = "[omitted: zeros, defaults, totals, timers; see --profile full]";
     assert_eq!(
         read(&tunnels(2), Brief),
-        format!("Tunnel1 is up; Peer:192.0.2.1\nTunnel2 is up; Peer:192.0.2.2; 7 auth errors\n{}\n", marker.replace(": ", ":"))
+        format!(
+            "Tunnel1 is up; Peer:192.0.2.1\nTunnel2 is up; Peer:192.0.2.2; 7 auth errors\n{}\n",
+            marker.replace(": ", ":")
+        )
     );
     let text = read(&tunnels(5), Brief);
-    assert_in_order(&text, &["name state Peer other\n", "Tunnel1 up 192.0.2.1\n", "192.0.2.2 7 auth errors\n", "Tunnel5"]);
+    assert_in_order(
+        &text,
+        &["name state Peer other\n", "Tunnel1 up 192.0.2.1\n", "192.0.2.2 7 auth errors\n", "Tunnel5"],
+    );
 }
 
 #[test]
@@ -35,7 +41,8 @@ fn updown_keeps_names_states_and_faults() {
 #[test]
 fn totals_stay_where_they_are_the_subject() {
     let row = |n: usize| format!("Gi0/{n}     {n}7731002     {n}918273      0           0\n");
-    let input = format!("Port      InOctets     InPkts       InPause     OutPause\n{}", (1..9).map(row).collect::<String>());
+    let input =
+        format!("Port      InOctets     InPkts       InPause     OutPause\n{}", (1..9).map(row).collect::<String>());
     assert_in_order(&read(&input, Brief), &["InOctets", "Gi0/8 87731002 8918273"]);
 }
 
@@ -71,7 +78,10 @@ fn a_log_has_each_kind_of_event_once_however_long_it_is() {
         for profile in [Brief, Errors] {
             let text = compact(&input, &with_profile(profile));
             let summary = format!("Gi0/1, changed state to down [{} times, last Mar 9 {last}; also Gi0/2]", count / 2);
-            assert_in_order(&text, &["00:00:00", &summary, "state to up [", "by ops\n", "repeated events", "show clock"]);
+            assert_in_order(
+                &text,
+                &["00:00:00", &summary, "state to up [", "by ops\n", "repeated events", "show clock"],
+            );
             assert_eq!(text.lines().count(), 5, "{text}");
         }
     }
@@ -80,20 +90,26 @@ fn a_log_has_each_kind_of_event_once_however_long_it_is() {
 #[test]
 fn no_window_of_a_long_table_passes_through_whole() {
     let row = |n: usize| format!("Eth1/{n:<8} {}\n", if n == 39_000 { "down" } else { "up" });
-    let text = compact(&format!("Port          Status\n{}", (0..40_000).map(row).collect::<String>()), &with_profile(Errors));
+    let text =
+        compact(&format!("Port          Status\n{}", (0..40_000).map(row).collect::<String>()), &with_profile(Errors));
     assert!(text.contains("Eth1/39000 down") && text.len() < 600, "{}", &text[..text.len().min(900)]);
 }
 
 #[test]
 fn configuration_has_identical_stanzas_once_and_no_certificate_body() {
-    let port = |n: usize| format!("interface Gi0/{n}\n switchport access vlan {}\n spanning-tree portfast\n!\n", 10 + n / 4 % 2);
+    let port = |n: usize| {
+        format!("interface Gi0/{n}\n switchport access vlan {}\n spanning-tree portfast\n!\n", 10 + n / 4 % 2)
+    };
     let body = "  30820330 30820218 A0030201 02020101 300D0609 2A864886 F70D0101 05050030\n".repeat(6);
     let input = format!(
         "sw1#show running-config\n{}crypto pki certificate chain TP\n certificate 01\n{body}  31312F30 2D\n  quit\nend\n",
         (1..=9).map(port).collect::<String>()
     );
     let text = compact(&input, &with_profile(Brief));
-    assert_in_order(&text, &["interface Gi0/1..3, Gi0/8..9\n switchport access vlan 10\n", "interface Gi0/4..7\n", "quit"]);
+    assert_in_order(
+        &text,
+        &["interface Gi0/1..3, Gi0/8..9\n switchport access vlan 10\n", "interface Gi0/4..7\n", "certificate 01\nend"],
+    );
     assert!(text.contains("certificate bodies") && !text.contains("3131") && !text.contains("3082"), "{text}");
 }
 

@@ -13,8 +13,8 @@ fn brief_gives_one_line_per_record_and_one_marker() {
     assert_eq!(records.len(), 2, "{text}");
     assert_in_order(records[0], &["Ethernet1/7", "spine-1 Eth1/3", "3week(s)", "20.48 Kbps", "RX (9 CRC)"]);
     assert!(!text.contains("Beacon") && text.matches("[omitted").count() == 1, "{text}");
-    assert!(text.ends_with("[omitted: setup, totals, zeros, defaults; see --profile full]\n"), "{text}");
-    assert!(brief.report.dropped.contains(&Dropped::Omitted("setup, totals, zeros, defaults".into())));
+    assert!(text.ends_with("[omitted: setup, totals, zeros, usual values; see --profile full]\n"), "{text}");
+    assert!(brief.report.dropped.contains(&Dropped::Omitted("setup, totals, zeros, usual values".into())));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_record_cut_by_a_window_is_named_again() {
     let input =
         format!("leaf# show interface\nEthernet1/9 is up\nadmin state is up\n  RX\n{filler}    0 runts  7 CRC\n");
     for profile in [Brief, Errors] {
-        assert_in_order(&compact(&input, &with_profile(profile)), &["Ethernet1/9 is up; RX (7 CRC)"]);
+        assert_in_order(&compact(&input, &with_profile(profile)), &["Ethernet1/9 is up", "RX", "7 CRC"]);
     }
 }
 

@@ -52,7 +52,8 @@ pub(super) fn compare(judgement: &mut Judgement) {
             };
             let mut earlier = before[start..].iter_mut().rev();
             if let Some(field) = earlier.find(|field| is_its_reading(field, measure_of(field.label))) {
-                hold_to(field, side, limit);
+                // The limit shares the finding, so that it is shown too.
+                rest[0].reading = hold_to(field, side, limit);
             }
         }
         if !has_labelled_limit {
@@ -87,16 +88,19 @@ fn quantity(value: &[u8]) -> Option<f64> {
     scan::words(value).find_map(figures::number).filter(|(_, rest)| is_unit(rest)).map(|(number, _)| number)
 }
 
-fn hold_to(field: &mut Judged, side: Side, limit: f64) {
+/// Returns what the comparison shows.
+fn hold_to(field: &mut Judged, side: Side, limit: f64) -> Reading {
     // An upper limit of zero is one that is not set, unless readings are negative, as in dBm.
     let Some(reading) = quantity(field.value).filter(|&reading| limit != 0.0 || side == Side::Lower || reading < 0.0)
     else {
-        return;
+        return Reading::Silent;
     };
     let is_past = if side == Side::Upper { reading > limit } else { reading < limit };
     // Only a sensor's reading, with its decimals, is sure enough to show that a record is fine.
     let within = if field.value.contains(&b'.') { Reading::Clean } else { Reading::Silent };
-    field.reading = field.reading.max(if is_past { FAULT } else { within });
+    let reading = if is_past { FAULT } else { within };
+    field.reading = field.reading.max(reading);
+    reading
 }
 
 /// Optics print a reading and then four limits, two high and two low, often under a header that is hard to read:

@@ -159,7 +159,7 @@ impl<'d, 'j> LineReader<'d, 'j> {
             field.reading = field.reading.max(marks::read(field.label));
         }
         // With no colon, a label may be a sentence that runs into a name: `Link down on Gi0/1`.
-        if !field.is_assigned(text) && figures::count(field.value).is_none() {
+        if !field.is_assigned(text) && figures::count(field.value).is_none() && !figures::is_zero(field.value) {
             match self.judge.read_state(false, field.label) {
                 FAULT => field.reading = FAULT,
                 Reading::Good if words::GOOD_STATES.contains(field.label) => {

@@ -24,6 +24,7 @@ use crate::input::is_device_error;
 use crate::model::Document;
 use crate::parse::names::Place;
 use crate::spec::{OwnWords, Spec, Specs};
+use crate::text::has_digit;
 
 /// How much a finding matters, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,7 +61,6 @@ impl Judge {
     pub fn document<'d>(&self, document: &'d Document, spec: Option<&Spec>) -> Judgement<'d> {
         Judgement::new(self, document, spec)
     }
-
 }
 
 /// Whether `value` is a count of errors or drops above zero.
@@ -76,7 +76,7 @@ pub fn in_text(text: &[u8]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for field in Judge::default().line(text) {
         let (Reading::Bad(severity), Place::Text { phrase, value }) = (field.reading, field.place) else { continue };
-        let range = if field.column.counts_errors() || value.is_empty() { phrase.range() } else { value.range() };
+        let range = if field.column.counts_errors() && has_digit(value.of(text)) || value.is_empty() { phrase.range() } else { value.range() };
         if findings.last().is_none_or(|last| last.range.end <= range.start) {
             findings.push(Finding { range, severity });
         }

@@ -73,7 +73,8 @@ fn healthy_lines_have_no_findings() {
 
 #[test]
 fn a_state_or_a_tag_counts_wherever_it_stands() {
-    for line in ["192.0.2.9 1 INIT/DROTHER 00:00:35", "Jan 2 10:00:01: %PLATFORM-2-PS: supply 1", "Link down on Gi0/1"] {
+    for line in ["192.0.2.9 1 INIT/DROTHER 00:00:35", "Jan 2 10:00:01: %PLATFORM-2-PS: supply 1", "Link down on Gi0/1"]
+    {
         assert_eq!(worst(in_text(line.as_bytes())), Some(Severity::Fault), "{line}");
     }
 }

@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::{Column, Judge, Meaning, Severity, figures, marks};
-use crate::analyze::terms::{is, terms, with_previous};
+use crate::analyze::terms::{has_term, is, terms, with_previous};
 use crate::spec::common::health as words;
 use crate::text::class::Class;
 use crate::text::{has_digit, scan};
@@ -67,7 +67,8 @@ impl Judge {
             // `Admin state: down` was chosen, and `Last State: OpenConfirm` is past.
             FAULT if terms(label).any(|term| words::BY_CHOICE.contains(term)) => NOTICE,
             _ if column.meaning == Meaning::Detail && terms(label).any(is_past) => Reading::Silent,
-            Reading::Silent if is_half_duplex(label, value) => Reading::Bad(Severity::Odd),
+            // `Full` is OSPF's good state, but of a duplex it shows nothing.
+            Reading::Silent | Reading::Good if let Some(reading) = read_duplex(label, value) => reading,
             // `INIT/DR` is a state wherever it stands.
             Reading::Silent | Reading::Good if is_stuck_adjacency(value) => FAULT,
             _ => reading,
@@ -154,9 +155,10 @@ fn is_past(term: &[u8]) -> bool {
     is(term, "last") || is(term, "previous") || is(term, "prev")
 }
 
-fn is_half_duplex(label: &[u8], value: &[u8]) -> bool {
-    let has = |text: &[u8], word: &str| terms(text).any(|term| is(term, word));
-    has(value, "half") && !has(value, "full") && (has(value, "duplex") || has(label, "duplex"))
+fn read_duplex(label: &[u8], value: &[u8]) -> Option<Reading> {
+    let is_duplex = has_term(value, words::DUPLEX_LABELS) || has_term(label, words::DUPLEX_LABELS);
+    let has = |word: &str| terms(value).any(|term| is(term, word));
+    is_duplex.then(|| if has("half") && !has("full") { Reading::Bad(Severity::Odd) } else { Reading::Silent })
 }
 
 /// Whether a value says "nothing here", as an alarm or a reason may.

@@ -60,9 +60,10 @@ impl<'a> Folder<'a, '_> {
             }
             index += 1;
             let statement = self.text(at).trim_ascii();
-            // A body's last line may be short.
+            // A body's last line may be short, and have `quit` under it.
             in_body = is_encoded(statement)
                 || in_body && has_digit(statement) && is_encoded(&statement.repeat(MIN_ENCODED_BYTES));
+            in_body &= document.end(at) <= at + 2;
             // The `}` or `exit` after a stanza goes with it.
             let is_closer = std::mem::take(&mut follows_merged) && matches!(statement, b"}" | b"exit" | b"next");
             if in_body {

@@ -81,8 +81,8 @@ impl Omitted {
                 Cut::Further | Cut::Detail => "details",
             };
             if !parts.iter().any(|part| part.ends_with(words)) {
- parts.push(words.to_owned());
-}
+                parts.push(words.to_owned());
+            }
         }
         (!parts.is_empty()).then(|| parts.join(", "))
     }

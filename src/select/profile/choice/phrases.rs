@@ -52,8 +52,12 @@ impl Choice<'_, '_> {
             let may_end = |end: usize| text.get(start + end).is_none_or(|next| !next.is_ascii_alphanumeric());
             // A `*` does not run on into the next `label: value` or count.
             let is_wall = |at: usize| {
-                let is_apart = |next: &Judged| next.is_assigned(text) || next.kind == ValueKind::Number && is_count(next);
-                fields[index + 1..].iter().take(MAX_COVERED_FIELDS).any(|next| next.phrase().start == start + at && is_apart(next))
+                let is_apart =
+                    |next: &Judged| next.is_assigned(text) || next.kind == ValueKind::Number && is_count(next);
+                fields[index + 1..]
+                    .iter()
+                    .take(MAX_COVERED_FIELDS)
+                    .any(|next| next.phrase().start == start + at && is_apart(next))
             };
             if field.kind != ValueKind::FreeText || index == 0 {
                 let length = brief.drop.longest(&text[start..], may_end, is_wall);
