@@ -26,6 +26,8 @@ struct Norm {
     good_states: u32,
     /// How many hold a state that is known to be bad or unused.
     other_states: u32,
+    /// How many are blank or `n/a`.
+    blanks: u32,
     /// How many whole numbers have each count of digits. Zero has none.
     digits: [u32; 16],
 }
@@ -41,6 +43,7 @@ pub(super) fn compare(judge: &Judge, judgement: &mut Judgement) {
         norm.count += 1;
         norm.most_alike = norm.most_alike.max(*alike);
         norm.good_states += u32::from(field.reading == Reading::Good && field.kind != ValueKind::Number);
+        norm.blanks += u32::from(is_blank(field.value));
         let is_unused = words::UNUSED_AS_STATE.contains(field.value);
         norm.other_states +=
             u32::from(is_unused || matches!(field.reading, Reading::Bad(_)) && !has_digit(field.value));
@@ -81,11 +84,15 @@ fn finding(field: &Judged, norm: &Norm) -> Option<Severity> {
 
 /// A word that no list has, in a field that mostly holds known states.
 fn is_among_states(field: &Judged, norm: &Norm) -> bool {
-    let is_word = field.value.iter().any(u8::is_ascii_alphabetic) && !has_digit(field.value) && !is(field.value, "n/a");
+    let is_word = field.value.iter().any(u8::is_ascii_alphabetic) && !has_digit(field.value) && !is_blank(field.value);
     let states = norm.good_states + norm.other_states;
     // The only blank among states may be a row that was cut short.
     let is_only_blank = field.value.is_empty() && states + 1 == norm.count;
-    (is_word || is_only_blank) && norm.good_states > 0 && states * 2 >= norm.count
+    (is_word || is_only_blank) && norm.good_states > 0 && states * 2 >= norm.count - norm.blanks
+}
+
+fn is_blank(value: &[u8]) -> bool {
+    value.is_empty() || is(value, "n/a")
 }
 
 fn most_exceptions(norm: &Norm) -> u32 {

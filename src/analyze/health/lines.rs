@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::value::{FAULT, NOTICE, is_nothing, is_stuck_adjacency};
+use super::value::{FAULT, NOTICE, is_nothing, is_stuck_adjacency, read_duplex};
 use super::{Column, Judge, Judged, Meaning, Reading, Severity, figures, marks};
 use crate::analyze::terms::is;
 use crate::model::{Document, Kind, Syntax, Type, ValueKind};
@@ -168,7 +168,13 @@ impl<'d, 'j> LineReader<'d, 'j> {
                 _ => {}
             }
         }
-        if is_stuck_adjacency(field.label) {
+        if !field.is_assigned(text) {
+            field.reading = field.reading.max(read_duplex(b"", field.label).unwrap_or(Reading::Silent));
+        }
+        // A neighbour's row that no header explains: `192.0.2.1  ge-0/0/0.0  Init  203.0.113.1`.
+        let is_in_row = before.first().is_some_and(|first| first.label.is_empty() && first.kind == ValueKind::Address);
+        let is_stuck = |word| words::STUCK_ADJACENCIES.contains(word);
+        if is_stuck_adjacency(field.label) || is_in_row && (is_stuck(field.label) || is_stuck(field.value)) {
             field.reading = FAULT;
         }
         // The lexer parts a sensor's reading from the mark after it.

@@ -76,7 +76,11 @@ pub fn in_text(text: &[u8]) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for field in Judge::default().line(text) {
         let (Reading::Bad(severity), Place::Text { phrase, value }) = (field.reading, field.place) else { continue };
-        let range = if field.column.counts_errors() && has_digit(value.of(text)) || value.is_empty() { phrase.range() } else { value.range() };
+        let range = if field.column.counts_errors() && has_digit(value.of(text)) || value.is_empty() {
+            phrase.range()
+        } else {
+            value.range()
+        };
         if findings.last().is_none_or(|last| last.range.end <= range.start) {
             findings.push(Finding { range, severity });
         }

@@ -155,7 +155,7 @@ fn is_past(term: &[u8]) -> bool {
     is(term, "last") || is(term, "previous") || is(term, "prev")
 }
 
-fn read_duplex(label: &[u8], value: &[u8]) -> Option<Reading> {
+pub(super) fn read_duplex(label: &[u8], value: &[u8]) -> Option<Reading> {
     let is_duplex = has_term(value, words::DUPLEX_LABELS) || has_term(label, words::DUPLEX_LABELS);
     let has = |word: &str| terms(value).any(|term| is(term, word));
     is_duplex.then(|| if has("half") && !has("full") { Reading::Bad(Severity::Odd) } else { Reading::Silent })

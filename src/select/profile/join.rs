@@ -181,7 +181,7 @@ impl Joiner<'_, '_, '_> {
     fn inline(&self, at: usize, nesting: usize, parts: &mut Vec<Vec<u8>>) -> Option<()> {
         let (choice, document) = (self.choice, self.choice.document);
         let is_record = match document.end(at) > at + 1 {
-            true => document.lines[at].role == Role::Record,
+            true => document.lines[at].role == Role::Record && !self.is_listed(at),
             false => choice.is_first_line(at) && choice.cuts(at).len() > 1,
         };
         if !self.can_join(at) || nesting > MAX_NESTING || is_record {
@@ -210,6 +210,11 @@ impl Joiner<'_, '_, '_> {
         Some(parts)
     }
 
+    /// Whether a spec says that line `at` tells nothing.
+    fn is_listed(&self, at: usize) -> bool {
+        self.choice.cuts(at).iter().all(|cut| *cut == Some(Cut::Listed))
+    }
+
     /// Whether line `at` qualifies those under it. A list of values only happens to have indented lines after it:
     /// `5 minute output rate 0 bits/sec, 0 packets/sec`.
     fn is_heading(&self, at: usize) -> bool {
@@ -218,11 +223,12 @@ impl Joiner<'_, '_, '_> {
         let is_list = text.contains_str(", ")
             || fields.iter().any(|field| field.kind == ValueKind::FreeText)
             || fields.iter().all(Judged::is_state);
-        let is_listed = self.choice.cuts(at).iter().all(|cut| *cut == Some(Cut::Listed));
+        let is_listed = self.is_listed(at);
         line.role != Role::Line && !is_listed
             || text.ends_with(b":")
             || !is_list && !is_listed
-            || fields.first().is_some_and(|first| first.kind != ValueKind::FreeText && is_identifier(first))
+            || !is_listed
+                && fields.first().is_some_and(|first| first.kind != ValueKind::FreeText && is_identifier(first))
     }
 
     /// The fields of line `at` that stay, in the device's words. A heading that lines under it need keeps its first.

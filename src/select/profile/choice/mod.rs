@@ -193,7 +193,7 @@ impl<'a, 'd> Choice<'a, 'd> {
                 continue;
             }
             let brief = self.specs[at].and_then(|spec| spec.brief.as_ref());
-            if brief.is_some_and(|brief| brief.drop_blocks.open(&document.words(line))) && !self.is_first_line(at) {
+            if brief.is_some_and(|brief| brief.drop_blocks.open(&document.words(line))) && !self.is_out_of_reach(at) {
                 listed_end = listed_end.max(document.end(at));
             }
             let whole_cut = match line.kind {
@@ -279,6 +279,12 @@ impl<'a, 'd> Choice<'a, 'd> {
         is_key
             || self.is_state(at, field)
             || !is_blank && (tells_why || self.profile == Profile::Errors && is_essential)
+    }
+
+    /// Whether line `at` names an outermost record or a scope, which no pattern of a spec can take.
+    fn is_out_of_reach(&self, at: usize) -> bool {
+        self.is_first_line(at)
+            && self.document.ancestors(at).all(|above| self.document.lines[above].role != Role::Record)
     }
 
     /// Whether line `at` names a record or a scope. A lone `label: value` that recurs is no more than a field.

@@ -47,7 +47,7 @@ impl Choice<'_, '_> {
         let Some(brief) = self.specs[at].and_then(|spec| spec.brief.as_ref()) else { return };
         let (text, fields) = (self.document.text(&self.document.lines[at]), self.judgement.fields(at));
         let (first, mut listed_end) = (self.judgement.range(at..at + 1).start, 0);
-        for (index, field) in fields.iter().enumerate().skip(usize::from(self.is_first_line(at))) {
+        for (index, field) in fields.iter().enumerate().skip(usize::from(self.is_out_of_reach(at))) {
             let start = if index == 0 { 0 } else { field.phrase().start };
             let may_end = |end: usize| text.get(start + end).is_none_or(|next| !next.is_ascii_alphanumeric());
             // A `*` does not run on into the next `label: value` or count.
