@@ -64,6 +64,12 @@ fn json_on_one_line_is_searched_in_pieces_that_keep_their_context() {
 }
 
 #[test]
+fn a_long_list_of_numbers_is_not_withheld() {
+    let marked = format!(r#"{{"psk":"«a,1»","counts":[{}0],"psk":"«tern»"}}"#, "1,".repeat(300_000));
+    assert_redacts(&marked, &redacted(&unmarked(&marked)));
+}
+
+#[test]
 fn a_line_that_cannot_be_searched_is_withheld() {
     let crowded = format!("password hunter2{}\nnext\n", " a".repeat(300_000));
     let nested = (0..12).fold("password hunter2".to_owned(), |text, _| serde_json::json!(text).to_string());

@@ -1,13 +1,15 @@
 //! Cuts text into the lines that are searched, and skips those that no rule could match.
 
-use aho_corasick::{AhoCorasick, Input};
 use bstr::ByteSlice;
 
-use super::rules::fold;
+use super::rules::{Finder, fold};
 use crate::text::scan::{self, one_of};
 
 /// A line of JSON or XML that is longer than this is searched in pieces, so it need not be held whole.
 const MIN_PIECE_BYTES: usize = 256;
+
+/// So many bytes of numbers are a list, and not a part of a secret.
+const MIN_LIST_BYTES: usize = 64;
 
 /// Bytes that a terminal acts on, and that can therefore hide a clue. NULs also fill UTF-16.
 pub const CONTROLS: &[u8; 3] = b"\x1B\x08\0";
@@ -34,22 +36,26 @@ pub fn piece_at(text: &[u8], start: usize) -> Option<Piece> {
 /// The first line end from `from` on, or the first place that is surely between two members or elements.
 fn end_of_long(text: &[u8], start: usize, from: usize) -> Option<usize> {
     let is_xml = text[start..from].trim_ascii_start().starts_with(b"<");
-    let mut quote = text[start..from].find_byteset("\"'").map(|at| text[start + at]);
-    let mut searched = from;
+    let is_in_numbers = |byte: &u8| byte.is_ascii_digit() || b" ,.-+eE[]".contains(byte);
+    let (mut quote, mut searched, mut is_in_string) = (None, start, false);
     for at in memchr::memchr3_iter(b'\n', b'\r', if is_xml { b'>' } else { b',' }, &text[from..]) {
         let at = from + at;
         if matches!(text[at], b'\n' | b'\r') {
             return Some(at);
         }
-        quote = quote.or_else(|| text[searched..at].find_byteset("\"'").map(|found| text[searched + found]));
-        searched = at;
+        while let Some(found) = text.get(searched..at).and_then(|rest| memchr::memchr3(b'"', b'\'', b'\\', rest)) {
+            let mark = text[searched + found];
+            searched += found + if mark == b'\\' { 2 } else { 1 };
+            is_in_string ^= mark != b'\\' && *quote.get_or_insert(mark) == mark;
+        }
+        searched = searched.max(at);
         let next = &text[at + 1..];
         let member = next.strip_prefix(b" ").unwrap_or(next);
         let is_between = match (member.strip_prefix(b"{").unwrap_or(member), quote) {
             _ if is_xml => matches!(next, [b'<', b'a'..=b'z' | b'A'..=b'Z', ..]),
-            // Within a string this quote would be escaped, and a closing quote has no letter after it.
-            ([mark, first, ..], Some(quote)) => *mark == quote && first.is_ascii_alphanumeric(),
-            ([first, ..], None) => first.is_ascii_digit(),
+            _ if is_in_string => false,
+            ([mark, first, ..], Some(quote)) if *mark == quote => first.is_ascii_alphanumeric(),
+            ([first, ..], _) => first.is_ascii_digit() && text[at - MIN_LIST_BYTES..at].iter().all(is_in_numbers),
             _ => false,
         };
         if is_between {
@@ -61,31 +67,30 @@ fn end_of_long(text: &[u8], start: usize, from: usize) -> Option<usize> {
 
 /// Finds the places in some text that are worth a closer look.
 pub struct Clues<'a> {
-    words: &'a AhoCorasick,
+    words: &'a [Finder; 2],
     text: &'a [u8],
     folded: Vec<u8>,
-    /// The last results of the two searches. Each stands until it has been passed.
-    word: Option<usize>,
-    mark: Option<usize>,
+    /// The last result of each search, which stands until it has been passed.
+    found: [Option<usize>; 3],
 }
 
 impl<'a> Clues<'a> {
-    pub fn new(words: &'a AhoCorasick, text: &'a [u8]) -> Clues<'a> {
-        Clues { words, text, folded: text.iter().copied().map(fold).collect(), word: None, mark: None }
+    pub fn new(words: &'a [Finder; 2], text: &'a [u8]) -> Clues<'a> {
+        Clues { words, text, folded: text.iter().copied().map(fold).collect(), found: [None; 3] }
     }
 
     /// The first clue from `at` on, or else the end of the text. `at` never goes back.
     pub fn next(&mut self, at: usize) -> usize {
-        let end = self.text.len();
-        let word = self.word.filter(|&word| word >= at).unwrap_or_else(|| {
-            self.words.find(Input::new(&self.folded).range(at..)).map_or(end, |found| found.start())
-        });
-        // A hash has a `$`. As a clue among the words, one byte would slow their search.
-        let mark = self
-            .mark
-            .filter(|&mark| mark >= at)
-            .unwrap_or_else(|| scan::first(&self.text[at..], one_of(b"$\x1B\x08\0")).map_or(end, |found| at + found));
-        (self.word, self.mark) = (Some(word), Some(mark));
-        word.min(mark)
+        let mut first = self.text.len();
+        for (search, found) in self.found.iter_mut().enumerate() {
+            let search = || match self.words.get(search) {
+                Some(words) => words.find(&self.folded, at),
+                // A hash has a `$`, which is too short a clue for the other searches.
+                None => scan::first(&self.text[at..], one_of(b"$\x1B\x08\0")).map(|found| at + found),
+            };
+            let next = found.filter(|&found| found >= at).or_else(search).unwrap_or(self.text.len());
+            (*found, first) = (Some(next), first.min(next));
+        }
+        first
     }
 }

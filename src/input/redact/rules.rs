@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, Span, packed};
+use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use crate::spec::Specs;
@@ -13,17 +14,23 @@ use crate::text::WordSet;
 /// No word in a list is longer.
 const MAX_WORD_BYTES: usize = 48;
 
+/// The SIMD search looks at this many bytes of each clue, or fewer if any clue is shorter. It then stops far more
+/// often for nothing, so the short clues get a search of their own.
+const FINGERPRINT_BYTES: usize = 4;
+
 static BUILT_IN: LazyLock<Arc<Rules>> = LazyLock::new(|| Arc::new(Rules::new(Vec::new())));
 
 pub struct Rules {
-    /// Finds, in [`fold`]ed text, every line that a rule could start to match.
-    pub clues: AhoCorasick,
+    /// They find, in [`fold`]ed text, every line that a rule could start to match.
+    pub clues: [Finder; 2],
     /// The longest first, so that `auth-key` is found before `key`.
     labels: ByLetter<(Glob, Label)>,
     pub statements: Vec<Statement>,
-    /// Indexes of `statements`, by the first letter of their first word or, for `*word`, by its last.
-    by_first: ByLetter<usize>,
-    by_last: ByLetter<usize>,
+    /// The [`letter_set`] of each statement's first word, with the statement's index. `word` is listed by its
+    /// first letter, `*word` by its last, and `*word*` by none.
+    by_first: ByLetter<(u32, usize)>,
+    by_last: ByLetter<(u32, usize)>,
+    by_none: Vec<(u32, usize)>,
     pub openings: ByLetter<String>,
     pub types: Words,
     pub harmless: Words,
@@ -81,28 +88,29 @@ impl Rules {
             }
             by_ending.add(last, (glob, label));
         }
-        let (mut by_first, mut by_last) = (ByLetter::default(), ByLetter::default());
+        let (mut by_first, mut by_last, mut by_none) = (ByLetter::default(), ByLetter::default(), Vec::new());
         for (index, statement) in statements.iter().enumerate() {
             add_clues(&statement.parts[0], &mut clues);
             for glob in words_of(&statement.parts[0]).next().into_iter().flatten() {
+                let start = (letter_set(&glob.letters), index);
                 match (glob.is_open_before, glob.is_open_after) {
-                    (false, _) => by_first.add_once(glob.letters[0], index),
-                    (true, false) => by_last.add_once(glob.letters[glob.letters.len() - 1], index),
-                    (true, true) => (0..32).for_each(|letter| by_first.add_once(letter, index)),
+                    (false, _) => by_first.add(glob.letters[0], start),
+                    (true, false) => by_last.add(glob.letters[glob.letters.len() - 1], start),
+                    (true, true) => by_none.push(start),
                 }
             }
         }
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA));
-        let clues = builder.build(&clues).expect("the files that hold the rules are small");
-        Rules { clues, labels: by_ending, statements, by_first, by_last, openings, types, harmless, keywords }
+        let (short, long) = clues.into_iter().partition(|clue| clue.len() < FINGERPRINT_BYTES);
+        let clues = [Finder::new(short), Finder::new(long)];
+        Rules { clues, labels: by_ending, statements, by_first, by_last, by_none, openings, types, harmless, keywords }
     }
 
     /// The longest label that `letters` end with. In them, each part of a word starts with a capital.
     pub fn label(&self, letters: &[u8]) -> Option<Label> {
         let ends = |glob: &Glob| match letters.len().checked_sub(glob.letters.len()) {
             Some(start) => {
-                (glob.is_open_before || !letters[start].is_ascii_lowercase())
+                fold(letters[start]) == fold(glob.letters[0])
+                    && (glob.is_open_before || !letters[start].is_ascii_lowercase())
                     && letters[start..].eq_ignore_ascii_case(&glob.letters)
             }
             None => false,
@@ -117,11 +125,52 @@ impl Rules {
         labels.iter().any(|(glob, label)| matches!(label, Label::Of(_)) && letters().eq(glob.letters.iter().copied()))
     }
 
-    /// The statements that might start with the word that has these `letters`.
-    pub fn statements_at(&self, letters: &[u8]) -> impl Iterator<Item = usize> {
-        let firsts = letters.first().map_or(&[][..], |&first| self.by_first.get(first));
-        let lasts = letters.last().map_or(&[][..], |&last| self.by_last.get(last));
-        firsts.iter().chain(lasts).copied()
+    /// Calls `visit` with each statement that might start with the word that has these `letters`.
+    #[inline]
+    pub fn each_statement_at(&self, letters: &[u8], mut visit: impl FnMut(usize)) {
+        let (Some(&first), Some(&last)) = (letters.first(), letters.last()) else { return };
+        let (set, mut visited) = (letter_set(letters), usize::MAX);
+        for starts in [self.by_first.get(first), self.by_last.get(last), &self.by_none] {
+            for &(needed, statement) in starts {
+                if set & needed == needed && statement != visited {
+                    visited = statement;
+                    visit(statement);
+                }
+            }
+        }
+    }
+}
+
+/// A bit for each letter. A word can match another only if it has all of its letters, and few have.
+#[inline]
+fn letter_set(letters: &[u8]) -> u32 {
+    letters.iter().fold(0, |set, letter| set | 1 << (letter % 32))
+}
+
+/// Finds the first of many short texts.
+pub enum Finder {
+    Simd(packed::Searcher),
+    /// For a processor that lacks the instructions, or for very many clues.
+    Automaton(AhoCorasick),
+}
+
+impl Finder {
+    fn new(mut clues: Vec<Vec<u8>>) -> Finder {
+        clues.sort();
+        clues.dedup_by(|longer, shorter| longer.starts_with(shorter));
+        match packed::Config::new().heuristic_pattern_limits(false).builder().extend(&clues).build() {
+            Some(searcher) => Finder::Simd(searcher),
+            None => Finder::Automaton(AhoCorasick::new(&clues).expect("the files that hold the rules are small")),
+        }
+    }
+
+    pub fn find(&self, text: &[u8], start: usize) -> Option<usize> {
+        let span = Span { start, end: text.len() };
+        let found = match self {
+            Finder::Simd(searcher) => searcher.find_in(text, span),
+            Finder::Automaton(automaton) => automaton.find(aho_corasick::Input::new(text).span(span)),
+        };
+        found.map(|found| found.start())
     }
 }
 
@@ -158,7 +207,8 @@ fn add_clues(part: &Part, clues: &mut Vec<Vec<u8>>) {
 }
 
 fn has_clue(glob: &Glob, clues: &[Vec<u8>]) -> bool {
-    clues.iter().any(|clue| glob.letters.windows(clue.len()).any(|run| run == clue))
+    // `(config` stands for the `config` in a prompt, which is the only one that the rules mean.
+    clues.iter().any(|clue| glob.letters.contains_str(clue.strip_prefix(b"(").unwrap_or(clue)))
 }
 
 /// Makes letter case not matter. It also makes some marks alike, which costs only a needless look at a line.
@@ -190,14 +240,6 @@ impl<T> ByLetter<T> {
     }
 }
 
-impl ByLetter<usize> {
-    fn add_once(&mut self, letter: u8, item: usize) {
-        if !self.get(letter).contains(&item) {
-            self.add(letter, item);
-        }
-    }
-}
-
 /// A long list of words, searched in any letter case and with `_` for `-`.
 #[derive(Default)]
 pub struct Words(HashSet<Vec<u8>>);
@@ -219,16 +261,4 @@ impl Words {
 
 fn plain(byte: u8) -> u8 {
     if byte == b'_' { b'-' } else { byte.to_ascii_lowercase() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// With more clues, or shorter ones, aho-corasick stops searching with SIMD.
-    #[test]
-    fn the_built_in_clues_are_few_and_long_enough_for_the_quick_search() {
-        assert!(BUILT_IN.clues.patterns_len() <= 64, "{}", BUILT_IN.clues.patterns_len());
-        assert!(BUILT_IN.clues.min_pattern_len() >= 3);
-    }
 }

@@ -54,8 +54,11 @@ impl Scanner {
         let (mut clues, mut at) = (Clues::new(&rules.clues, text), 0);
         while at < text.len() {
             let clue = clues.next(at);
-            let is_idle = self.is_idle() && !self.is_new();
-            if is_idle && let Some(line_end) = memchr::memrchr(b'\n', &text[at..clue.min(at + MAX_SKIPPED_BYTES)]) {
+            let is_idle = self.is_idle();
+            if is_idle
+                && !self.is_new()
+                && let Some(line_end) = memchr::memrchr(b'\n', &text[at..clue.min(at + MAX_SKIPPED_BYTES)])
+            {
                 (at, self.is_mid_line) = (at + line_end + 1, false);
                 continue;
             }
@@ -63,6 +66,9 @@ impl Scanner {
                 is_whole.then(|| Piece { end: at + text[at..].trim_end_with(|c| c == '\r').len(), next: text.len() })
             };
             let Some(piece) = lines::piece_at(text, at).or_else(last) else { break };
+            if self.is_new() && !text[at..piece.end].trim_ascii().is_empty() {
+                self.is_xml = Some(opens_xml(text[at..piece.end].trim_ascii()));
+            }
             if !is_idle || clue < piece.end {
                 for mut edit in self.scan_as_shown(rules, &text[at..piece.end]) {
                     edit.range = at + edit.range.start..at + edit.range.end;
@@ -119,9 +125,6 @@ impl Scanner {
 
     fn scan_line(&mut self, rules: &Rules, text: &[u8]) -> Vec<Edit> {
         let Some(line) = Line::new(text, MAX_TOKENS) else { return vec![Edit::plain(0..text.len(), WITHHELD_LINE)] };
-        if self.is_xml.is_none() && !text.trim_ascii().is_empty() {
-            self.is_xml = Some(opens_xml(text.trim_ascii()));
-        }
         let mut finds = Finds { rules, line: &line, edits: Vec::new(), sequel: None };
         if let Some(sequel) = self.sequel.take() {
             value::resume(sequel, &mut finds);

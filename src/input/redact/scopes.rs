@@ -98,9 +98,7 @@ impl Scopes {
                 self.try_part(statement, part, index, finds);
             }
         }
-        for statement in rules.statements_at(line.letters(token)) {
-            self.try_part(statement, 0, index, finds);
-        }
+        rules.each_statement_at(line.letters(token), |statement| self.try_part(statement, 0, index, finds));
     }
 
     fn try_part(&mut self, statement: usize, part: usize, index: usize, finds: &mut Finds) {

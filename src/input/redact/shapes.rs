@@ -49,9 +49,8 @@ pub fn find(range: Range<usize>, finds: &mut Finds) {
         let start = token.start + usize::from(token.kind == Kind::Quoted);
         let Some(&first) = text.get(start).filter(|_| start >= end) else { continue };
         for opening in finds.rules.openings.get(first).iter().filter(|opening| text[start..].starts_with_str(opening)) {
-            let body = encoded(&text[start + opening.len()..]);
-            if body.len() >= 2 * MIN_BODY_BYTES && is_mixed(body) {
-                end = start + opening.len() + body.len();
+            if let Some(length) = body_length(&text[start + opening.len()..], 2 * MIN_BODY_BYTES) {
+                end = start + opening.len() + length;
                 finds.take(start..end);
             }
         }
@@ -111,20 +110,21 @@ fn hash(text: &[u8], at: usize) -> Option<Range<usize>> {
     if !(scheme.len() == 1 && scheme[0].is_ascii_uppercase() || !scheme.is_empty() && scheme.iter().all(is_scheme)) {
         return None;
     }
-    let body = encoded(&rest[scheme.len() + 1..]);
-    (body.len() >= MIN_BODY_BYTES && is_mixed(body)).then(|| at..at + scheme.len() + 2 + body.len())
+    body_length(&rest[scheme.len() + 1..], MIN_BODY_BYTES).map(|length| at..at + scheme.len() + 2 + length)
+}
+
+/// The length of the body that `text` starts with. Unlike a shell's `$a$directory`, it has digits or both cases.
+fn body_length(text: &[u8], min_bytes: usize) -> Option<usize> {
+    let start = encoded(&text[..text.len().min(MAX_JUDGED_BYTES)]);
+    let has = |test: fn(&u8) -> bool| start.iter().any(test);
+    let is_mixed = has(u8::is_ascii_digit) || has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);
+    (start.len() >= min_bytes && is_mixed).then(|| encoded(text).len())
 }
 
 /// The start of `text` that a hash or a token could be written with.
 fn encoded(text: &[u8]) -> &[u8] {
     let length = text.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"./+=$-_".contains(byte)).count();
     &text[..length]
-}
-
-/// Unlike a shell's `$a$directory`, it has digits or both cases.
-fn is_mixed(text: &[u8]) -> bool {
-    let has = |test: fn(&u8) -> bool| text.iter().any(test);
-    has(u8::is_ascii_digit) || has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase)
 }
 
 /// The password in `scp://user:password@host`, whose first colon is at `at`. Devices do not escape `@` or `/` in it.

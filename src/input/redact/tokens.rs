@@ -62,6 +62,7 @@ impl<'a> Line<'a> {
     }
 
     /// The letters of one token.
+    #[inline]
     pub fn letters(&self, token: &Token) -> &[u8] {
         &self.letters[token.letters.0 as usize..token.letters.1 as usize]
     }

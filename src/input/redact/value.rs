@@ -299,16 +299,17 @@ fn find_in_element(tag: &Token, slot: Slot, finds: &mut Finds) {
     let close = text[tag.end..].find_byteset("<>").map(|close| tag.end + close);
     let Some(close) = close.filter(|&close| text[close] == b'>' && text[close - 1] != b'/') else { return };
     let mut start = text.len() - text[close + 1..].trim_ascii_start().len();
-    let end = if text[start..].starts_with(CDATA) {
+    if text[start..].starts_with(CDATA) {
         start += CDATA.len();
-        text[start..].find("]]>").map_or(text.len(), |length| start + length)
-    } else {
-        text[start..].find_byte(b'<').map_or(text.len(), |length| start + length)
-    };
+        let end = text[start..].find("]]>").map_or(text.len(), |length| start + length);
+        finds.take_keyed(start..end, slot);
+        return;
+    }
+    let end = text[start..].find_byte(b'<').map_or(text.len(), |length| start + length);
     let is_alone = || text[..tag.start - 1].trim_ascii().is_empty();
     if start == text.len() && is_alone() {
         finds.sequel = Some(Sequel::Value(slot));
-    } else if text[end..].starts_with(b"</") || text[end..].starts_with(b"]]>") || end == text.len() && is_alone() {
+    } else if text[end..].starts_with(b"</") || end == text.len() && is_alone() {
         finds.take_keyed(start..start + text[start..end].trim_ascii_end().len(), slot);
     }
 }
