@@ -61,7 +61,7 @@ pub fn of(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Nature {
     if !is_time && !is_measure(piece.text) && !signs.has(Signs::CLOCK | Signs::AGE | Signs::DECLARED) {
         return Nature::Steady;
     }
-    let is_time = is_time || is_duration(piece.text);
+    let is_time = is_time || is_duration(piece.text) || signs.has(Signs::AGE) && moment::has_date(piece.text);
     let heading = || heading_signs(side, at, piece, pieces);
     // `Sent`, `Total` or no label at all: the row's name or the heading says what the value is.
     let is_silent = !signs.has(Signs::OTHER_WORD);
@@ -128,13 +128,14 @@ fn words_before(side: &Side, at: usize, piece: &Piece, count: usize) -> Signs {
 
 fn of_signs(signs: Signs, is_time: bool) -> Nature {
     let is_traffic = !signs.has(Signs::NOT_TRAFFIC);
-    // `TTL expired drops: 5` and `Packets since clear: 5` are counts.
-    let may_be_time = is_time || signs.has(Signs::TIME) || is_traffic && !signs.has(Signs::TOTAL);
+    // `Idle drops: 5`, `Packets since clear: 5` and `State change count: 5` are counts.
+    let names_time = is_time || signs.has(Signs::TIME) && !signs.has(Signs::COUNT);
+    let may_be_time = names_time || is_traffic && !signs.has(Signs::TOTAL | Signs::COUNT);
     match () {
-        () if signs.has(Signs::REMAINDER) && (is_time || signs.has(Signs::TIME)) => Nature::Countdown,
+        () if names_time && signs.has(Signs::REMAINDER) => Nature::Countdown,
         () if signs.has(Signs::SETTING) => Nature::Steady,
         () if may_be_time && signs.has(Signs::COUNTDOWN) => Nature::Countdown,
-        () if may_be_time && signs.has(Signs::AGE) => Nature::Age,
+        () if names_time && signs.has(Signs::AGE) => Nature::Age,
         () if signs.has(Signs::CLOCK) => Nature::Clock,
         () if may_be_time && signs.has(Signs::TIMER) && signs.has(Signs::DECLARED) => Nature::Countdown,
         () if may_be_time && signs.has(Signs::TIMER) => Nature::Timer,
@@ -185,7 +186,9 @@ fn heading_signs(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Sig
 
 /// Whether a value opens with a number, and is no address.
 fn is_measure(text: &[u8]) -> bool {
-    matches!(text, [b'0'..=b'9', ..] | [b'-' | b'+' | b'[' | b'P', b'0'..=b'9' | b'T', ..]) && !class::is_address(text)
+    matches!(text, [b'0'..=b'9', ..] | [b'-' | b'+' | b'[' | b'P', b'0'..=b'9' | b'T', ..])
+        && !class::is_address(text)
+        && !text.starts_with(b"0x")
 }
 
 pub fn is_duration(text: &[u8]) -> bool {

@@ -26,6 +26,7 @@ const MAX_DECIBEL_STEP: f64 = 1.0;
 const MAX_UNEVEN_SETTING: f64 = 21.0;
 /// `Mar 9 2026` is the longest date that can stand before a time of day.
 const MAX_DATE_WORDS: usize = 3;
+const DAY: f64 = 86_400.0;
 /// How many neighbouring rows, or members, are read for evidence.
 const MAX_NEIGHBOURS: usize = 16;
 
@@ -55,7 +56,11 @@ fn judge_inner_times(old: &Side, at: usize, was: &Piece, is: &[u8]) -> Verdict {
         if before.len() == 1 || !is_duration(text) || !is_duration(after[index]) || has_date {
             return Verdict::Change;
         }
-        let nature = if is_duration(previous) && text.contains(&b':') { Nature::Countdown } else { Nature::Time };
+        let nature = if is_duration(previous) && has_parts(previous) && text.contains(&b':') {
+            Nature::Countdown
+        } else {
+            Nature::Time
+        };
         match judge_time(nature, old, at, &Piece { text, range: 0..0, ..was.clone() }, after[index]) {
             Verdict::Noise => verdict = Verdict::Noise,
             other => return other,
@@ -110,7 +115,10 @@ fn judge_time(nature: Nature, old: &Side, at: usize, was: &Piece, is: &[u8]) -> 
     if !(scan::words(old_rest).eq(scan::words(new_rest)) || is_second_time(old_rest) && is_second_time(new_rest)) {
         return Verdict::Change;
     }
-    // `Idle 98 percent` is no time.
+    // `Idle 98 percent` is no time, and `10/28/21` no age.
+    if before.is_bare && nature == Nature::Age && !matches!(old_rest, b"" | b" ago") {
+        return Verdict::Change;
+    }
     if before.is_bare && old_rest.trim_ascii().first().is_some_and(|next| next.is_ascii_alphabetic() || *next == b'%') {
         return Verdict::Change;
     }
@@ -130,7 +138,8 @@ fn judge_time(nature: Nature, old: &Side, at: usize, was: &Piece, is: &[u8]) -> 
         Nature::Time => {
             let is_round =
                 |time: Duration| time.seconds % 300.0 == 0.0 || time.seconds < 300.0 && time.seconds % 5.0 == 0.0;
-            let is_coarse = before.precision > 1.0 && after.precision > 1.0;
+            let is_whole_days = |time: Duration| time.precision < DAY && time.seconds % DAY == 0.0;
+            let is_coarse = after.precision > 1.0 && !(is_whole_days(before) && is_whole_days(after));
             let is_running = was.label.is_empty() || is_coarse || !is_round(before);
             !before.is_bare
                 && (has_parts(was.text) || has_parts(is))
@@ -151,9 +160,12 @@ fn judge_time(nature: Nature, old: &Side, at: usize, was: &Piece, is: &[u8]) -> 
     }
 }
 
-/// Whether a time has two units or more, as ages do and settings seldom do: `3w0d`, `00:04:31`.
+/// Whether a time has two units or more, as ages do and settings seldom do: `3w0d`, `00:04:31`. Communities and
+/// route distinguishers, such as `100:10` and `64496:10:20`, only look like times.
 fn has_parts(time: &[u8]) -> bool {
-    time.windows(2).any(|two| !two[0].is_ascii_digit() && two[0] != b'.' && two[1].is_ascii_digit())
+    let is_clock = || time.find_iter(":").count() > 1 && !time.iter().take(4).all(u8::is_ascii_digit);
+    let has_units = || time.windows(2).any(|two| matches!(two, [b'a'..=b'z' | b'A'..=b'Z' | b' ', b'0'..=b'9']));
+    is_clock() || has_units()
 }
 
 /// The duration that `text` opens with, and the rest.
@@ -217,6 +229,8 @@ fn judge_figures(nature: Nature, was: &Piece, before: &[f64], after: &[f64]) -> 
     for (&old, &new) in before.iter().zip(after).filter(|(old, new)| old != new) {
         let (least, most, step) = (old.abs().min(new.abs()), old.abs().max(new.abs()), (new - old).abs());
         let is_noise = match nature {
+            // `Rx -3.1` is a level of light, and `1.5 MiB` a total.
+            Nature::Total if old < 0.0 || old.fract() != 0.0 && old < 1000.0 => return Verdict::Change,
             Nature::Total => new > old,
             Nature::Rate => most < least * MAX_RATE_FACTOR,
             Nature::LinkLoad => least > 0.0 && step <= scale * MAX_LOAD_STEP,

@@ -6,6 +6,7 @@ use std::ops::BitOr;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 
+use crate::analyze::health;
 use crate::spec::common::{fields, order, volatile};
 use crate::spec::{Spec, Specs};
 use crate::text::WordSet;
@@ -50,6 +51,7 @@ impl Signs {
     pub const RATE_UNIT: Signs = Signs(1 << 24);
     /// The label's last word is one of those for free text.
     pub const FREE_TEXT: Signs = Signs(1 << 25);
+    pub const COUNT: Signs = Signs(1 << 26);
 
     pub fn has(self, any: Signs) -> bool {
         self.0 & any.0 != 0
@@ -73,13 +75,14 @@ impl BitOr for Signs {
 }
 
 /// Each list, with its key in a user's `common/volatile*.toml`.
-const LISTS: [(&str, &WordSet, Signs); 25] = [
+const LISTS: [(&str, &WordSet, Signs); 26] = [
     ("clocks", volatile::CLOCKS, Signs::CLOCK),
     ("ages", volatile::AGES, Signs::AGE),
     ("cache_ages", volatile::CACHE_AGES, Signs::CACHE_AGE),
     ("countdowns", volatile::COUNTDOWNS, Signs::COUNTDOWN),
     ("remainders", volatile::REMAINDERS, Signs::REMAINDER),
     ("times", volatile::TIMES, Signs::TIME),
+    ("counts", volatile::COUNTS, Signs::COUNT),
     ("timers", volatile::TIMERS, Signs::TIMER),
     ("settings", volatile::SETTINGS, Signs::SETTING),
     ("totals", volatile::TOTALS, Signs::TOTAL),
@@ -132,6 +135,9 @@ impl Vocabulary {
         let words = phrase(label);
         let unit = label.rsplit_once_str("(").map_or(Signs::default(), |(_, unit)| self.signs_in(unit));
         let mut signs = self.of_phrase(&words) | unit.only(Signs::READING | Signs::RATE_UNIT);
+        if health::is_error_count(label, b"1") {
+            signs = signs | Signs::NOT_TRAFFIC;
+        }
         for name in spec.iter().flat_map(|spec| &spec.volatile).map(|name| phrase(name.as_bytes())) {
             if words == name {
                 signs = signs.without(Signs::SETTING) | Signs::DECLARED;
