@@ -78,6 +78,16 @@ impl Capture {
         self
     }
 
+    /// The same words with no structure, to compare line by line.
+    pub(super) fn as_plain_lines(&self) -> Capture {
+        let mut joiner = Joiner::default();
+        for line in &self.document.lines {
+            joiner.push_unparsed(&[&self.document.words(line), &b"\n"[..]].concat());
+        }
+        joiner.document.link();
+        Capture { document: joiner.document, parts: joiner.parts, options: self.options.clone(), ..*self }
+    }
+
     /// Whether redaction put a marker in place of text that it could not search.
     pub(super) fn has_withheld_text(&self) -> bool {
         let document = &self.document;

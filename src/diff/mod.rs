@@ -35,6 +35,7 @@ use self::vocabulary::Vocabulary;
 use crate::analyze::health::Severity;
 use crate::model::{Kind, Role};
 use crate::options::{Options, Profile};
+use crate::panics;
 use crate::select::marker;
 
 /// Under a cap on tokens, the first line names no more ignored fields than this.
@@ -49,11 +50,11 @@ impl Capture {
     pub fn diff(&self, new: &Capture) -> Difference {
         let query = &new.options.query;
         let difference = match query.count_by.is_empty() {
-            true => compare([self, new], &new.options),
-            false => narrowing::counted(self, query).and_then(|old_counts| {
-                let options = Options { query: Default::default(), profile: Profile::Full, ..new.options.clone() };
-                compare([&old_counts, &narrowing::counted(new, query)?], &options)
-            }),
+            // If a bug stops the comparison, a plain one still shows every change.
+            true => panics::contain(|| compare([self, new], &new.options))
+                .unwrap_or_else(|| compare([&self.as_plain_lines(), &new.as_plain_lines()], &whole(&new.options))),
+            false => narrowing::counted(self, query)
+                .and_then(|old_counts| compare([&old_counts, &narrowing::counted(new, query)?], &whole(&new.options))),
         };
         difference.unwrap_or_else(|error| Difference { failure: Some(error.to_string()), ..Difference::default() })
     }
@@ -89,6 +90,11 @@ impl Difference {
     pub fn check(&self) -> io::Result<()> {
         self.failure.as_ref().map_or(Ok(()), |why| Err(io::Error::new(io::ErrorKind::InvalidInput, why.clone())))
     }
+}
+
+/// `options` without the query and the profile.
+fn whole(options: &Options) -> Options {
+    Options { query: Default::default(), profile: Profile::Full, ..options.clone() }
 }
 
 fn compare(captures: [&Capture; 2], options: &Options) -> io::Result<Difference> {

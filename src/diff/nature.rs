@@ -61,7 +61,8 @@ pub fn of(side: &Side, at: usize, piece: &Piece, pieces: &[Piece]) -> Nature {
     if !is_time && !is_measure(piece.text) && !signs.has(Signs::CLOCK | Signs::AGE | Signs::DECLARED) {
         return Nature::Steady;
     }
-    let is_time = is_time || is_duration(piece.text) || signs.has(Signs::AGE) && moment::has_date(piece.text);
+    let is_time =
+        is_time || is_duration(piece.text) || signs.has(Signs::AGE | Signs::COUNTDOWN) && moment::has_date(piece.text);
     let heading = || heading_signs(side, at, piece, pieces);
     // `Sent`, `Total` or no label at all: the row's name or the heading says what the value is.
     let is_silent = !signs.has(Signs::OTHER_WORD);

@@ -171,6 +171,7 @@ impl<'c> Pairer<'_, 'c> {
         for (old, new) in common(&hashes[OLD], &hashes[NEW]) {
             self.link(self.lists[OLD][old].at, self.lists[NEW][new].at);
         }
+        self.pair_only_leftovers();
         let has = |placing| self.lists.iter().flatten().any(|node| node.placing == placing);
         let has_records = has(Placing::Listed);
         self.pair_by_likeness(|node| node.placing != Placing::Listed);
@@ -184,6 +185,20 @@ impl<'c> Pairer<'_, 'c> {
         let counts = [OLD, NEW].map(|side| self.lists[side].iter().filter(|node| is_command(side, node)).count());
         if counts == [1, 1] {
             self.join(|pairer, side, node| (pairer.sides[side].line(node.at).role == Role::Command).then_some(0));
+        }
+    }
+
+    /// Most records differ in one line's numbers, which takes no reading of fields to see.
+    fn pair_only_leftovers(&mut self) {
+        let [Some(old), Some(new)] = [OLD, NEW].map(|side| {
+            let mut leftovers = self.lists[side].iter().enumerate().filter(|(_, node)| !self.is_paired(side, node.at));
+            leftovers.next().filter(|(_, node)| node.placing == Placing::Fixed && leftovers.next().is_none())
+        }) else {
+            return;
+        };
+        let wording = keys::wording(&self.sides[OLD], old.1.at);
+        if old.0 == new.0 && wording.is_some() && wording == keys::wording(&self.sides[NEW], new.1.at) {
+            self.link(old.1.at, new.1.at);
         }
     }
 

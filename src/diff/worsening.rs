@@ -33,7 +33,8 @@ fn severity(paired: &Paired, judgements: &[Judgement; 2], change: &Change) -> Op
                 edits.iter().map(|edit| of_edit(edit, [fields(OLD), fields(NEW)], side.signs(spot.at, edit.label)));
             let of_node = |spot: Spot| judgements[spot.side].of_node(spot.at);
             // A short list of flags is one value, whose findings are on its items.
-            let whole = |spot: Spot| if side.member(spot.at).is_some() { of_node(spot) } else { of_line(spot) };
+            let whole =
+                |spot: Spot| if paired.side(spot).member(spot.at).is_some() { of_node(spot) } else { of_line(spot) };
             let is_worse = spot.side == NEW && whole(spot) > paired.partner(spot).and_then(whole);
             worst.max().flatten().max(whole(spot).filter(|_| is_worse))
         }

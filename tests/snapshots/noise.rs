@@ -165,6 +165,12 @@ fn a_change_is_named_by_its_record_and_what_that_is_under() {
 }
 
 #[test]
+fn an_edit_after_many_missing_lines_is_judged_on_both_sides() {
+    let report = between("«Gi0/1 is up\n  MTU 1500\nGi0/2 is up\n  MTU 1500\n|»Gi0/3 is «up|down»\n  MTU 1500\n");
+    assert!(report.starts_with("[0 unchanged, 1 changed, 0 new, 2 missing]") && report.contains("[up -> down]"));
+}
+
+#[test]
 fn order_is_data_unless_it_is_known_not_to_be() {
     for text in [
         "*filter\n-A INPUT -i lo -j ACCEPT\n«|-A INPUT -j DROP\n»-A INPUT -p icmp -j ACCEPT\n«-A INPUT -j DROP\n|»COMMIT\n",
