@@ -91,6 +91,15 @@ fn a_malformed_tail_passes_through_under_a_marker() {
 }
 
 #[test]
+fn the_parts_of_a_list_from_release_0_1_still_join() {
+    let parts =
+        "[json list begins]\n- 1\n[json end]\n2,\n\n[json list continues]\n- 3\n[json end]\n\n[json list ends]\n- 4\n";
+    let mut plain = Vec::new();
+    nterse::expand_from_0_1(parts.as_bytes(), &mut plain).unwrap();
+    assert_eq!(parse(str::from_utf8(&plain).unwrap()), json!([1, 2, 3, 4]));
+}
+
+#[test]
 fn a_stall_does_not_end_a_long_document() {
     let (original, mut text) = (vrfs(ROUTES / 2).to_string(), Vec::new());
     let mut compactor = Compactor::new(&Options::default(), &mut text);

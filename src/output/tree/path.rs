@@ -33,13 +33,13 @@ pub fn write_key(key: &[u8], path: &mut Vec<u8>) {
     if follows {
         path.push(b'.');
     }
-    let is_bare = is_plain(key)
-        && !matches!(key[0], b'-' | b'*' | b'{' | b'|')
-        && !(follows && key[0].is_ascii_digit())
-        && !key.ends_with(STRINGS_SUFFIX.as_bytes())
-        && !key.ends_with(b"(key)")
-        && (!any(key, one_of(b"[.:")) || bare_length(key) == key.len());
-    if is_bare { path.extend_from_slice(key) } else { quote(key, path) }
+    let needs_quotes = !is_plain(key)
+        || matches!(key[0], b'-' | b'*' | b'{' | b'|')
+        || follows && key[0].is_ascii_digit()
+        || key.ends_with(STRINGS_SUFFIX.as_bytes())
+        || key.ends_with(b"(key)")
+        || any(key, one_of(b"[.:")) && bare_length(key) < key.len();
+    if needs_quotes { quote(key, path) } else { path.extend_from_slice(key) }
 }
 
 /// The length of the unquoted key that `text` opens with.

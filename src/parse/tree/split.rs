@@ -286,7 +286,7 @@ fn opening(bytes: &[u8], floor: usize, start: usize, is_first: bool) -> Option<C
 }
 
 /// Whether `text` ends as the host before an Ansible result does: `ok: [sw1] =>`.
-pub fn is_lead(text: &[u8]) -> bool {
+fn is_lead(text: &[u8]) -> bool {
     text.ends_with(b" =>")
 }
 
