@@ -170,7 +170,10 @@ fn looks_secret(rules: &Rules, value: &[u8], evidence: Evidence) -> bool {
         || count(|byte| b"([".contains(byte)) > 0 && changes < 5;
     // `"key": "leaf101"` is common in data, so a key alone is not enough for a word with a number after it.
     let min_digits = if evidence.is_keyed && evidence.slot == Slot::Maybe && changes < 2 { 4 } else { 1 };
-    has_marks || !is_name && (is_random(value) || digits >= min_digits)
+    // `format!(` and `Vec<&str>` have marks too.
+    let is_expression =
+        stem.len() > 2 && matches!(value[stem.len()..], [b'!', b'(' | b'[', ..] | [b'<' | b'(' | b'[', ..]);
+    has_marks && (!is_expression || is_random(value)) || !is_name && (is_random(value) || digits >= min_digits)
 }
 
 /// Whether digits, capitals and small letters take turns as they do in a hash, or it cannot be pronounced.

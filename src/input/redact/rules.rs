@@ -222,7 +222,7 @@ fn folded(text: &[u8]) -> Vec<u8> {
 }
 
 /// Lists that are found by one letter, in either case.
-pub struct ByLetter<T>([Vec<T>; 32]);
+pub struct ByLetter<T>([Vec<T>; 128]);
 
 impl<T> Default for ByLetter<T> {
     fn default() -> Self {
@@ -232,11 +232,11 @@ impl<T> Default for ByLetter<T> {
 
 impl<T> ByLetter<T> {
     pub fn get(&self, letter: u8) -> &[T] {
-        &self.0[usize::from(letter) % 32]
+        &self.0[usize::from(fold(letter)) % 128]
     }
 
     fn add(&mut self, letter: u8, item: T) {
-        self.0[usize::from(letter) % 32].push(item);
+        self.0[usize::from(fold(letter)) % 128].push(item);
     }
 }
 

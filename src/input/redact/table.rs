@@ -15,6 +15,7 @@ use crate::spec::secrets::Slot;
 
 /// A header's cell has at most this many words. More make a sentence.
 const MAX_NAME_WORDS: usize = 4;
+const MAX_HEADER_BYTES: usize = 2048;
 
 #[derive(Clone)]
 pub struct Table {
@@ -64,7 +65,10 @@ impl Table {
 
     fn with_header(finds: &Finds) -> Option<Table> {
         let text = finds.line.text;
-        if text.find_byteset(":=;{<").is_some() || text.trim_ascii_end().ends_with(b",") {
+        if text.len() > MAX_HEADER_BYTES
+            || text.find_byteset(":=;{<").is_some()
+            || text.trim_ascii_end().ends_with(b",")
+        {
             return None;
         }
         let is_csv = text.contains(&b',') && !text.contains_str(", ");
