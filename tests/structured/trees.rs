@@ -35,6 +35,13 @@ fn xml_comes_back_with_its_attributes_and_order() {
 }
 
 #[test]
+fn an_elements_text_stays_exact_though_it_looks_like_a_table() {
+    let original = format!("<r>\n{}</r>\n", format!("  <note>{}</note>\n  <mtu>9000</mtu>\n", PORTS.trim()).repeat(3));
+    let padded = original.replace("  <", "\n\t\t\n        <");
+    assert_eq!(expand(&terse(&padded)), original);
+}
+
+#[test]
 fn long_strings_of_one_pattern_say_it_once() {
     let capability =
         |name| format!("http://example.com/ns/yang/{name}?module={name}&revision=2025-01-0{}", str::len(name));

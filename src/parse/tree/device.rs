@@ -29,13 +29,15 @@ const COMMAND_VERBS: [&str; 3] = ["show ", "sh ", "display "];
 pub type ReadText<'r> = &'r mut dyn FnMut(&str, Option<&str>) -> Option<Vec<Section>>;
 
 /// Replaces device output in `root` with its sections. `command` is the hint for the whole input.
-pub fn read_outputs(root: &mut Value, command: Option<&str>, is_ansible: bool, read: ReadText) {
+pub fn read_outputs(root: &mut Value, command: Option<&str>, is_ansible: bool, is_xml: bool, read: ReadText) {
     let commands: Vec<String> = command.map(str::to_owned).into_iter().collect();
-    Finder { is_ansible, read }.search(root, &commands);
+    Finder { is_ansible, is_xml, read }.search(root, &commands);
 }
 
 struct Finder<'r> {
     is_ansible: bool,
+    /// In XML a device names its output, so any other text is one value, however it is laid out.
+    is_xml: bool,
     read: ReadText<'r>,
 }
 
@@ -43,7 +45,7 @@ impl Finder<'_> {
     fn search(&mut self, value: &mut Value, commands: &[String]) {
         match value {
             Value::List(items) => items.iter_mut().for_each(|item| self.search(item, commands)),
-            Value::String(_) => self.convert_if_report(value, commands),
+            Value::String(_) if !self.is_xml => self.convert_if_report(value, commands),
             Value::Object(_) if value.children().all(is_short_scalar) => {}
             Value::Object(members) => {
                 let own = own_commands(members);

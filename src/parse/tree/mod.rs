@@ -63,7 +63,7 @@ impl<'a> Tree<'a> {
             if is_string {
                 root = Value::keyed(OUTPUT_KEY, root);
             }
-            device::read_outputs(&mut root, command, line.level > level::BODY, read);
+            device::read_outputs(&mut root, command, line.level > level::BODY, form_of(&earlier) == Form::Xml, read);
             let root = root.get(OUTPUT_KEY).filter(|_| is_string).unwrap_or(&root);
             push_members(root, line.level, &mut self.document, &mut self.embedded);
             let Ends { resumed, unfinished } = Ends::of(&earlier, at);
