@@ -139,8 +139,9 @@ fn is_keyword(rules: &Rules, value: &[u8], evidence: Evidence) -> bool {
     let known = parts().filter(|part| is_known(part) || is_option && is_label(part)).count();
     // `password lower-case 1`
     let is_setting = is_option && evidence.has_number_after && parts().count() > 1 && !crate::text::has_digit(value);
-    known > 0 && is_setting
-        || known > 0 && known + parts().skip(1).filter(|part| is_number(part) && is_option).count() == parts().count()
+    known > 0
+        && (is_setting
+            || known + parts().skip(1).filter(|part| is_number(part) && is_option).count() == parts().count())
 }
 
 /// Whether `value` has the digits, marks or mix of cases that a word or a name would not have.
@@ -170,10 +171,7 @@ fn looks_secret(rules: &Rules, value: &[u8], evidence: Evidence) -> bool {
         || count(|byte| b"([".contains(byte)) > 0 && changes < 5;
     // `"key": "leaf101"` is common in data, so a key alone is not enough for a word with a number after it.
     let min_digits = if evidence.is_keyed && evidence.slot == Slot::Maybe && changes < 2 { 4 } else { 1 };
-    // `format!(` and `Vec<&str>` have marks too.
-    let is_expression =
-        stem.len() > 2 && matches!(value[stem.len()..], [b'!', b'(' | b'[', ..] | [b'<' | b'(' | b'[', ..]);
-    has_marks && (!is_expression || is_random(value)) || !is_name && (is_random(value) || digits >= min_digits)
+    has_marks || !is_name && (is_random(value) || digits >= min_digits)
 }
 
 /// Whether digits, capitals and small letters take turns as they do in a hash, or it cannot be pronounced.
@@ -265,8 +263,10 @@ pub fn is_code(line: &Line, label: &Range<usize>, value: Range<usize>, separator
             let has_string = inner.first().is_some_and(|first| b"\"'".contains(first));
             let is_closed = matches!(word.last(), Some(b')' | b']' | b'>' | b'(' | b'[' | b'"' | b'\''));
             let is_named = starts_small || *opener != b'(' || head.find_byteset(".:").is_some();
-            has_string || is_named && (is_closed || after.starts_with(b","))
+            has_string || tail.starts_with(b"<&") || is_named && (is_closed || after.starts_with(b","))
         }
+        // A macro, such as `format!(`.
+        [b'!', b'(' | b'[', ..] => starts_small,
         [] if line.is_key(name) => true,
         [] => {
             let is_listed = after.starts_with(b")")

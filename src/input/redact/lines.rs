@@ -1,7 +1,5 @@
 //! Cuts text into the lines that are searched, and skips those that no rule could match.
 
-use bstr::ByteSlice;
-
 use super::rules::{Finder, fold};
 use crate::text::scan::{self, one_of};
 

@@ -223,7 +223,7 @@ impl Stream {
         self.scanner.clone().scan(&self.rules, line, true, &mut edits);
         let shown = terminal::clean(line).unwrap_or_default();
         let is_prompt = match shown.trim_ascii() {
-            [text @ .., b':' | b'?'] => !text.contains_str("://"),
+            [text @ .., b':' | b'?'] => !text.contains(&b':'),
             text @ [.., b'#' | b'>' | b'$'] => !text.contains(&b' ') || prompt::ends_output(text),
             _ => pager::is_alone(&shown),
         };

@@ -156,8 +156,7 @@ impl Scanner {
         }
         if text.contains(&b'&') && ["&lt;", "&#", "&quot;"].iter().any(|entity| text.contains_str(entity)) {
             let mut inner = self.inner();
-            // These come first, so that a secret found both ways is numbered without its entities.
-            edits.splice(..0, inner.scan_escaped(rules, text, 0..text.len(), Escapes::Entities));
+            edits.extend(inner.scan_escaped(rules, text, 0..text.len(), Escapes::Entities));
         }
         placeholder::merge(&mut edits);
         edits

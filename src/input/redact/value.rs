@@ -58,6 +58,13 @@ impl Finds<'_> {
         self.take_if_secret(range, Evidence { slot, is_keyed: true, ..Evidence::default() })
     }
 
+    /// Gives the last secret the number that it has in plain text.
+    fn unescape_last(&mut self, escapes: Escapes) {
+        if let Some(Edit { secret: Some(secret), .. }) = self.edits.last_mut() {
+            *secret = Unescaped::new(secret, escapes).text;
+        }
+    }
+
     fn take_if_secret(&mut self, range: Range<usize>, evidence: Evidence) -> bool {
         let is_secret = judge::is_secret(self.rules, &self.line.text[range.clone()], evidence);
         if is_secret {
@@ -275,9 +282,7 @@ fn take_string(at: usize, evidence: Evidence, finds: &mut Finds) {
         Evidence { is_quoted: true, is_last: is_last(text, end), ..evidence },
     ) {
         take_wrapped(content, Sequel::RestOfString(text[at]), finds);
-        if let Some(Edit { secret: Some(secret), .. }) = finds.edits.last_mut() {
-            *secret = Unescaped::new(secret, Escapes::Backslashes).text;
-        }
+        finds.unescape_last(Escapes::Backslashes);
     }
 }
 
@@ -310,7 +315,9 @@ fn find_in_element(tag: &Token, slot: Slot, finds: &mut Finds) {
     if start == text.len() && is_alone() {
         finds.sequel = Some(Sequel::Value(slot));
     } else if text[end..].starts_with(b"</") || end == text.len() && is_alone() {
-        finds.take_keyed(start..start + text[start..end].trim_ascii_end().len(), slot);
+        if finds.take_keyed(start..start + text[start..end].trim_ascii_end().len(), slot) {
+            finds.unescape_last(Escapes::Entities);
+        }
     }
 }
 
