@@ -6,7 +6,7 @@ use crate::spec::common::prompts::BANNERS;
 use crate::text::scan;
 
 /// The longest banner body. With no closing delimiter within it, the opening line is ordinary text.
-const MOST_BANNER_BYTES: usize = 16 * 1024;
+const MAX_BANNER_BYTES: usize = 16 * 1024;
 
 /// Each line with its offset and without its LF, but for the bodies and closing lines of banners.
 pub fn lines_outside_banners(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
@@ -20,7 +20,7 @@ pub fn lines_outside_banners(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])
             match body_length(&text[next..], delimiter) {
                 Some(length) => body_end = next + length,
                 // Not looking again keeps a run of unclosed banners linear.
-                None => searched = next + MOST_BANNER_BYTES / 16,
+                None => searched = next + MAX_BANNER_BYTES / 16,
             }
         }
         is_outside
@@ -58,6 +58,6 @@ fn delimiter_in(arguments: &[u8]) -> Option<&[u8]> {
 
 /// The length of `text` up to the end of the line that has `delimiter`.
 fn body_length(text: &[u8], delimiter: &[u8]) -> Option<usize> {
-    let end = text[..text.len().min(MOST_BANNER_BYTES)].find(delimiter)?;
+    let end = text[..text.len().min(MAX_BANNER_BYTES)].find(delimiter)?;
     Some(text[end..].find_byte(b'\n').map_or(text.len(), |newline| end + newline + 1))
 }

@@ -5,9 +5,9 @@ use encoding_rs::{Encoding, UTF_8};
 /// Text has fewer than one stray control byte in this many.
 const BYTES_PER_STRAY: usize = 32;
 /// Keystrokes and telnet options bring a few kinds of stray control byte; compressed data has all.
-const MOST_STRAY_KINDS: u32 = 7;
+const MAX_STRAY_KINDS: u32 = 7;
 /// The longest run of NULs that a terminal line sends as padding.
-const MOST_PADDING: usize = 64;
+const MAX_PADDING: usize = 64;
 
 pub fn is_binary(bytes: &[u8]) -> bool {
     // Text in UTF-16 has been decoded by now.
@@ -23,7 +23,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
         match byte {
             b'\r' | b'\n' | 0x08 => {
                 lines += 1;
-                padding = MOST_PADDING;
+                padding = MAX_PADDING;
             }
             0 if padding > 0 => padding -= 1,
             _ if is_stray(byte) => {
@@ -34,7 +34,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
             _ => padding = 0,
         }
     }
-    strays * BYTES_PER_STRAY > bytes.len() || kinds.count_ones() > MOST_STRAY_KINDS || nuls > lines
+    strays * BYTES_PER_STRAY > bytes.len() || kinds.count_ones() > MAX_STRAY_KINDS || nuls > lines
 }
 
 /// A control byte that devices don't print. They do print ETX, which delimits IOS banners.

@@ -9,15 +9,15 @@ use crate::text::scan::{self, any, digits, has_gap, one_of, words};
 use crate::text::shape::shape;
 
 /// Memory goes by the line as well as by the byte, so a window of very short lines ends early.
-const MOST_LINES: usize = 8 * 1024;
+const MAX_LINES: usize = 8 * 1024;
 /// How many of a window's first record starts may set the pattern for the rest.
-const MOST_PATTERNS: usize = 64;
+const MAX_PATTERNS: usize = 64;
 /// They are looked for in this much of its start.
 const PATTERN_BYTES: usize = 16 * 1024;
 /// Enough before the last half to hold the line above its first.
 const CONTEXT_BYTES: usize = 1024;
 /// How many of its last are compared with them.
-const MOST_CANDIDATES: usize = 256;
+const MAX_CANDIDATES: usize = 256;
 /// So many lines with a `host: ` prefix show that all have one.
 const PREFIXED_LINES: usize = 32;
 /// A gap this wide after a row's flags is a blank first cell, so the row goes on from the one above.
@@ -58,10 +58,10 @@ pub fn best(held: &[u8]) -> Option<usize> {
     last_prompt.or_else(|| record_start(&starts, half)).filter(|&at| at > 0).or(Some(whole.len()))
 }
 
-/// The length of the first [`MOST_LINES`] lines, if there are more.
+/// The length of the first [`MAX_LINES`] lines, if there are more.
 pub fn crowded_length(held: &[u8]) -> Option<usize> {
-    let is_crowded = memchr::memchr_iter(b'\n', held).count() > MOST_LINES;
-    is_crowded.then(|| scan::lines(held).nth(MOST_LINES)).flatten().map(|(start, _)| start)
+    let is_crowded = memchr::memchr_iter(b'\n', held).count() > MAX_LINES;
+    is_crowded.then(|| scan::lines(held).nth(MAX_LINES)).flatten().map(|(start, _)| start)
 }
 
 #[inline]
@@ -88,15 +88,15 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
     let late = &starts[starts.partition_point(|start| start.at < half)..];
     let rank = |start: &Start| (start.indent, !start.after_gap);
     let best = late.iter().map(rank).min()?;
-    let candidates = || late.iter().rev().filter(|start| rank(start) == best).take(MOST_CANDIDATES);
-    let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MOST_PATTERNS);
+    let candidates = || late.iter().rev().filter(|start| rank(start) == best).take(MAX_CANDIDATES);
+    let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MAX_PATTERNS);
     let like_first = patterns.find_map(|first| {
         let first_shape = shape(first.text.trim_ascii_start());
         let is_like = |start: &&Start| start.at > first.at && shape(start.text.trim_ascii_start()) == first_shape;
         // The gap may lie before a record's last line rather than its first.
         let ungapped = late.iter().rev().filter(|start| first.at == starts[0].at && start.indent == first.indent);
         let is_twin = |start: &&Start| is_like(start) && words(&start.text).count() == words(&first.text).count();
-        candidates().find(is_like).or_else(|| ungapped.take(MOST_CANDIDATES).find(is_twin))
+        candidates().find(is_like).or_else(|| ungapped.take(MAX_CANDIDATES).find(is_twin))
     });
     like_first.or_else(|| candidates().next()).map(|start| start.at)
 }

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::binary::is_binary;
 
-const LONGEST_MARK: &[u8] = b"\xEF\xBB\xBF";
+const UTF_8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
 type Emit<'e> = &'e mut dyn FnMut(&[u8]) -> io::Result<()>;
 
@@ -26,7 +26,7 @@ enum State {
 
 impl Decoder {
     pub fn new(sample_bytes: usize) -> Decoder {
-        Decoder { sample_bytes: sample_bytes.max(LONGEST_MARK.len()), state: State::Sampling(Vec::new()) }
+        Decoder { sample_bytes: sample_bytes.max(UTF_8_MARK.len()), state: State::Sampling(Vec::new()) }
     }
 
     pub fn push(&mut self, bytes: &[u8], emit: Emit) -> io::Result<()> {
@@ -37,7 +37,7 @@ impl Decoder {
             }
             State::Sampling(sample) => {
                 let marked = Encoding::for_bom(sample).is_some();
-                let wanted = if marked { self.sample_bytes } else { LONGEST_MARK.len() };
+                let wanted = if marked { self.sample_bytes } else { UTF_8_MARK.len() };
                 if sample.len() + bytes.len() <= wanted {
                     sample.extend_from_slice(bytes);
                     return Ok(());

@@ -8,9 +8,9 @@ use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
 
 /// A pager starts at the margin. Further right, the same words are a cell.
-const MOST_INDENT: usize = 2;
+const MAX_INDENT: usize = 2;
 /// No pager prompt is longer.
-pub const MOST_BYTES: usize = 128;
+pub const MAX_BYTES: usize = 128;
 
 /// The prompts, in any letter case. `might_start` must let each one through.
 const PROMPTS: &[&str] = &[
@@ -53,7 +53,7 @@ static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
 /// Keeps the pattern from being compiled or run for ordinary lines.
 #[inline]
 fn might_start(line: &[u8]) -> bool {
-    let indent = line.iter().take(MOST_INDENT).take_while(|&&byte| byte == b' ').count();
+    let indent = line.iter().take(MAX_INDENT).take_while(|&&byte| byte == b' ').count();
     let text = &line[indent..];
     let starts =
         |text: &[u8], word: &str| text.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()));
@@ -79,7 +79,7 @@ pub fn strip(line: &[u8]) -> Option<&[u8]> {
 
 fn strip_match(line: &[u8]) -> Option<&[u8]> {
     let mut found = PATTERN.create_captures();
-    PATTERN.search_captures(&Input::new(&line[..line.len().min(2 * MOST_BYTES)]).anchored(Anchored::Yes), &mut found);
+    PATTERN.search_captures(&Input::new(&line[..line.len().min(2 * MAX_BYTES)]).anchored(Anchored::Yes), &mut found);
     let wipe = found.get_group_by_name("wipe")?;
     let rest = &line[wipe.end..];
     if !wipe.is_empty() {

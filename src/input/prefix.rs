@@ -11,14 +11,14 @@ use super::prompt;
 const OPENING: &[u8] = b"[prefix ";
 const END: &[u8] = b"[prefix end]";
 /// Where hosts take turns faster than this, a marker would cost more than the prefixes.
-const FEWEST_LINES_PER_RUN: usize = 4;
-const MOST_PREFIX_BYTES: usize = 256;
+const MIN_LINES_PER_RUN: usize = 4;
+const MAX_PREFIX_BYTES: usize = 256;
 
 /// The `host:` that `line` starts with, and the line as its host printed it.
 #[inline]
 pub fn split(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_.@".contains(byte);
-    let name = line.iter().take(MOST_PREFIX_BYTES - 1).take_while(in_name).count();
+    let name = line.iter().take(MAX_PREFIX_BYTES - 1).take_while(in_name).count();
     let rest = line[name..].strip_prefix(b":").filter(|_| name > 0)?;
     Some((&line[..=name], rest.strip_prefix(b" ").or(matches!(rest, b"" | b"\n").then_some(rest))?))
 }
@@ -55,7 +55,7 @@ pub fn hoist(text: &[u8]) -> Option<Vec<u8>> {
     if open.is_some() {
         hoisted.extend([if hoisted.ends_with(b"\n") { &b""[..] } else { b"\n" }, END, b"\n"].concat());
     }
-    (runs > 0 && runs * FEWEST_LINES_PER_RUN <= lines && hoisted.len() < text.len()).then_some(hoisted)
+    (runs > 0 && runs * MIN_LINES_PER_RUN <= lines && hoisted.len() < text.len()).then_some(hoisted)
 }
 
 /// Undoes [`hoist`] on the way to a writer.
@@ -85,7 +85,7 @@ impl<W: Write> Write for Restorer<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let Some(part) = bytes.lines_with_terminator().next() else { return Ok(0) };
         match self.start.take().map(|start| [&start, part].concat()) {
-            Some(start) if !part.ends_with(b"\n") && start.len() <= OPENING.len() + MOST_PREFIX_BYTES + 1 => {
+            Some(start) if !part.ends_with(b"\n") && start.len() <= OPENING.len() + MAX_PREFIX_BYTES + 1 => {
                 self.start = Some(start)
             }
             Some(start) => self.write_start(&start)?,

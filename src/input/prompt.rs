@@ -9,9 +9,9 @@ use crate::text::WordSet;
 use crate::text::scan::{any, one_of};
 
 /// No prompt is longer, up to its `#` or `>`.
-const MOST_PROMPT_BYTES: usize = 96;
+const MAX_PROMPT_BYTES: usize = 96;
 /// No prompt line is longer, with its command.
-const MOST_COMMAND_BYTES: usize = 1024;
+const MAX_COMMAND_BYTES: usize = 1024;
 
 /// A device scrolls a command only once it fills the line.
 const MIN_SCROLLED_BYTES: usize = 24;
@@ -39,7 +39,7 @@ pub fn ends_output(line: &[u8]) -> bool {
 
 #[inline]
 pub fn opener(line: &[u8]) -> Option<Opener<'_>> {
-    if line.len() > MOST_COMMAND_BYTES || line.first()?.is_ascii_whitespace() {
+    if line.len() > MAX_COMMAND_BYTES || line.first()?.is_ascii_whitespace() {
         return None;
     }
     let line = line.trim_ascii_end();
@@ -72,12 +72,18 @@ pub fn host_heading(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
+/// The host in the lead of an Ansible result: `sw1 | SUCCESS =>` or `ok: [sw1] =>`.
+pub fn host_of_result(line: &[u8]) -> Option<&[u8]> {
+    let lead = line.strip_suffix(b" =>")?;
+    match lead.split_once_str(": [") {
+        Some((_, name)) => name.split_str("]").next(),
+        None => lead.split_once_str(" | ").map(|(name, _)| name),
+    }
+}
+
 /// The device that a heading, a prompt or the lead of an Ansible result names.
 pub fn host_of(line: &[u8]) -> Option<&[u8]> {
-    let lead = line.strip_suffix(b" =>").and_then(|lead| match lead.split_once_str(": [") {
-        Some((_, name)) => name.split_str("]").next(),
-        None => lead.split_str(" | ").next(),
-    });
+    let lead = host_of_result(line);
     let named = host_heading(line).or(lead).or_else(|| opener(line.trim_ascii_start()).map(|opener| opener.host));
     named.filter(|name| !name.is_empty())
 }
@@ -89,7 +95,7 @@ fn ends_session(line: &[u8]) -> bool {
 
 /// Whether `line` is a command with no prompt before it.
 pub fn is_echo(line: &[u8]) -> bool {
-    line.len() <= MOST_COMMAND_BYTES
+    line.len() <= MAX_COMMAND_BYTES
         && line.first().is_some_and(u8::is_ascii_lowercase)
         && starts_with_verb(line, QUERIES)
         && line.contains(&b' ')
@@ -139,7 +145,7 @@ fn banner(line: &[u8]) -> Option<&[u8]> {
 
 #[inline]
 fn prompt(line: &[u8]) -> Option<Opener<'_>> {
-    let start = &line[..line.len().min(MOST_PROMPT_BYTES)];
+    let start = &line[..line.len().min(MAX_PROMPT_BYTES)];
     if !start.starts_with(b"[") && !start.starts_with(b"HRP_") && !any(start, one_of(b"#>$@")) {
         return None;
     }

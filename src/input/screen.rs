@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use super::{pager, prompt};
 
 /// How far right an escape can move the cursor, and the widest line that one can edit.
-const MOST_SCREEN_COLUMNS: usize = 1024;
+const MAX_SCREEN_COLUMNS: usize = 1024;
 
 const TAB_STOP: usize = 8;
 /// A scrolled command is put together only where its two parts overlap by this much.
@@ -26,7 +26,7 @@ const BLANK: Cell = [b' ', 0, 0, 0];
 pub struct Screen<'a> {
     out: &'a mut Vec<u8>,
     /// `out` stops growing at about this length.
-    most_bytes: usize,
+    max_bytes: usize,
     cells: Vec<Cell>,
     column: usize,
     saved_column: usize,
@@ -47,10 +47,10 @@ pub struct Screen<'a> {
 impl<'a> Screen<'a> {
     /// Appends to `out` what a terminal would show for `line`, which has no LF. Takes and returns whether a
     /// pager's prompt has yet to be wiped.
-    pub fn show(line: &[u8], out: &'a mut Vec<u8>, most_bytes: usize, is_at_pager: bool) -> bool {
+    pub fn show(line: &[u8], out: &'a mut Vec<u8>, max_bytes: usize, is_at_pager: bool) -> bool {
         let mut screen = Screen {
             out,
-            most_bytes,
+            max_bytes,
             cells: Vec::with_capacity(line.len()),
             column: 0,
             saved_column: 0,
@@ -77,7 +77,7 @@ impl<'a> Screen<'a> {
 
     /// Whether the line holds a message that the device printed while its pager waited.
     fn has_message_at_pager(&self) -> bool {
-        let start: Vec<u8> = text(&self.cells).take(2 * pager::MOST_BYTES).collect();
+        let start: Vec<u8> = text(&self.cells).take(2 * pager::MAX_BYTES).collect();
         match pager::strip(&start) {
             Some(rest) => !rest.trim_ascii().is_empty(),
             None => self.is_at_pager && !start.trim_ascii().is_empty() && prompt::opener(&start).is_none(),
@@ -162,14 +162,14 @@ impl<'a> Screen<'a> {
     fn repeat(&mut self, count: usize) {
         let Some(&cell) = self.cells.get(self.column.wrapping_sub(1)) else { return };
         let character: Vec<u8> = text(&[cell]).collect();
-        for _ in 0..count.min(MOST_SCREEN_COLUMNS.saturating_sub(self.column)) {
+        for _ in 0..count.min(MAX_SCREEN_COLUMNS.saturating_sub(self.column)) {
             self.put(&character);
         }
     }
 
     fn put(&mut self, character: &[u8]) {
         let overwrites = self.moved && self.column + MIN_SCROLL_OVERLAP < self.cells.len();
-        if character == b"$" && overwrites && self.cells.len() <= MOST_SCREEN_COLUMNS {
+        if character == b"$" && overwrites && self.cells.len() <= MAX_SCREEN_COLUMNS {
             let shown = self.cells.clone();
             self.unscroll();
             self.scrolled = Some((self.column, std::mem::replace(&mut self.cells, shown)));
@@ -191,7 +191,7 @@ impl<'a> Screen<'a> {
     }
 
     fn move_to(&mut self, column: usize) {
-        self.column = column.min(self.cells.len().max(MOST_SCREEN_COLUMNS));
+        self.column = column.min(self.cells.len().max(MAX_SCREEN_COLUMNS));
         self.moved = true;
     }
 
@@ -203,7 +203,7 @@ impl<'a> Screen<'a> {
     }
 
     fn is_pager(&self) -> bool {
-        self.cells.len() <= pager::MOST_BYTES && pager::is_alone(&text(&self.cells).collect::<Vec<_>>())
+        self.cells.len() <= pager::MAX_BYTES && pager::is_alone(&text(&self.cells).collect::<Vec<_>>())
     }
 
     fn copy_line(&mut self) {
@@ -211,7 +211,7 @@ impl<'a> Screen<'a> {
             self.trim_to(self.column);
         }
         self.unscroll();
-        if self.out.len() <= self.most_bytes {
+        if self.out.len() <= self.max_bytes {
             self.out.extend(text(&self.cells));
         }
     }
@@ -243,11 +243,11 @@ impl<'a> Screen<'a> {
             (b'K' | b'J', 0) if start > 0 => self.cells.truncate(start),
             (b'K', 0 | 2) | (b'J', 0) => self.erased = true,
             (b'J', _) => self.leave_line(),
-            _ if length > MOST_SCREEN_COLUMNS => {}
+            _ if length > MAX_SCREEN_COLUMNS => {}
             (b'K', _) => self.cells[..end].fill(BLANK),
             (b'X', _) => self.cells[start..end].fill(BLANK),
             (b'P', _) => drop(self.cells.drain(start..end)),
-            _ => drop(self.cells.splice(start..start, vec![BLANK; argument.clamp(1, MOST_SCREEN_COLUMNS)])),
+            _ => drop(self.cells.splice(start..start, vec![BLANK; argument.clamp(1, MAX_SCREEN_COLUMNS)])),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{banner, pager, prompt};
 use crate::text::scan::{any, between, one_of};
 
 /// Cursor moves may stand for this many times a capture's bytes in padding.
-const MOST_EXPANSION: usize = 4;
+const MAX_EXPANSION: usize = 4;
 
 /// `raw` with no terminal artefacts and with LF line ends, or `None` if it is past the limit.
 pub fn clean(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
@@ -18,7 +18,7 @@ pub fn clean(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
 }
 
 fn show(raw: &[u8]) -> Option<Vec<u8>> {
-    let most_bytes = (raw.len() + pager::MOST_BYTES) * MOST_EXPANSION;
+    let max_bytes = (raw.len() + pager::MAX_BYTES) * MAX_EXPANSION;
     let mut shown = Vec::with_capacity(raw.len());
     let line_end = line_end(raw);
     let (mut rest, mut is_at_pager) = (raw, false);
@@ -29,7 +29,7 @@ fn show(raw: &[u8]) -> Option<Vec<u8>> {
         let line = &line[..line.iter().rposition(|&byte| byte != b'\r').map_or(0, |last| last + 1)];
         let start = shown.len();
         if any(line, |bytes| between(bytes, 0, 0x1F)) {
-            is_at_pager = Screen::show(line, &mut shown, most_bytes, is_at_pager);
+            is_at_pager = Screen::show(line, &mut shown, max_bytes, is_at_pager);
         } else {
             shown.extend_from_slice(line);
         }
@@ -38,7 +38,7 @@ fn show(raw: &[u8]) -> Option<Vec<u8>> {
             shown.push(b'\n');
         }
     }
-    (shown.len() <= most_bytes).then_some(shown)
+    (shown.len() <= max_bytes).then_some(shown)
 }
 
 /// CR for text that has no LF but a last one and draws nothing, as some serial loggers save it.

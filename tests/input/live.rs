@@ -58,3 +58,22 @@ fn stats_and_explain_write_to_stderr_only() {
     assert!(told.contains(&format!("{before} -> {after} tokens")), "{told}");
     assert!(told.contains("family: ") && told.contains("dropped: terminal artefacts"), "{told}");
 }
+
+#[test]
+fn rows_that_come_one_at_a_time_keep_their_blank_cells() {
+    let rows = [
+        "Gi0/4     44                    3\n",
+        "Gi0/5                44         3\n",
+        "Gi0/6     44\n",
+        "Gi0/7                44\n",
+    ];
+    let (header, rule) = ("Port      Rx-Err     Tx-Err     Drops\n", "-------------------------------------\n");
+    let with_first_row = format!("{header}Gi0/1     1          2          3\n");
+    for opening in [&[header][..], &[header, rule], &[&with_first_row], &[]] {
+        let output = stalled(&[opening, &rows].concat());
+        let after = |name: &str| output.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
+        assert_ne!(after("Gi0/4"), after("Gi0/5"), "{output}");
+        assert_ne!(after("Gi0/6"), after("Gi0/7"), "{output}");
+        assert!(opening.is_empty() || after("Gi0/5") == ",,44,3", "{output}");
+    }
+}

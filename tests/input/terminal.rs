@@ -155,3 +155,53 @@ fn one_byte_reads_give_the_same_output() {
         assert_eq!(text, run(&input).text);
     }
 }
+
+#[test]
+fn a_message_at_a_pager_survives_the_wipe() {
+    let message = "%LINK-3-UPDOWN: Interface Gi1/0/7, changed state to down";
+    let back = "\x08".repeat(10);
+    for wipe in [
+        format!("{back}{:10}{back}", ""),
+        format!("\r{:10}\r", ""),
+        "\r\x1b[K".into(),
+        format!("\x1b[10D{:10}\x1b[10D", ""),
+    ] {
+        for (before, after) in [("\r\n", ""), ("\r\n", "\r"), ("", "")] {
+            let output =
+                compacted(format!("{HEADER}{} --More-- {before}{message}{after}{wipe}{}", ROWS[0], ROWS[1..].concat()));
+            assert!(output.lines().any(|line| line.trim() == message), "{wipe:?}: {output}");
+            assert!(output.lines().any(|line| line.starts_with("Gi1/0/2,,err-disabled")), "{wipe:?}: {output}");
+        }
+    }
+}
+
+#[test]
+fn an_echo_that_was_scrolled_sideways_is_still_the_prompt() {
+    let command = "show interfaces status | exclude notconnect|disabled|monitoring|inactive";
+    let shown = format!("sw1#{}{}${}\r\n", &command[..60], "\x08".repeat(60), &command[20..]);
+    assert_eq!(compacted(shown + &table()), compacted(format!("sw1#{command}\n{}", table())));
+    let logged = format!("sw1#${}\n", &command[20..]);
+    assert_eq!(compacted(logged.clone() + &table()), logged + &compacted(table()));
+}
+
+#[test]
+fn escapes_that_repeat_a_character_or_move_right_are_acted_on() {
+    for (sent, shown) in [("errors 10\x1b[5b", "errors 1000000"), ("a\x1b[Ib", "a b"), ("a\x1b[2ab", "a b")] {
+        assert_eq!(crate::expanded(&compacted(format!("{sent}\n"))), [shown]);
+    }
+}
+
+#[test]
+fn a_table_that_the_terminal_wrapped_is_joined() {
+    let row = |cells: [&str; 8]| cells.map(|cell| format!("{cell:>12}")).concat() + "\n";
+    let mut table = row(["Port", "Align", "FCS", "Xmit", "Rcv", "Runts", "OutDiscards", "Giants"]);
+    table.extend(["Gi0/1", "Gi0/3", "Gi0/5", "Gi0/7"].map(|port| row([port, "0", "1", "0", "0", "0", "512000", "7"])));
+    let wrapped: String = table.lines().map(|line| format!("{}\n{}\n", &line[..80], &line[80..])).collect();
+    assert_eq!(compacted(wrapped), compacted(table));
+}
+
+#[test]
+fn other_lines_that_just_fill_the_terminal_are_not_joined() {
+    let text = format!("description {}\nshutdown\n", "x".repeat(68)).repeat(6);
+    assert!(!compacted(text).contains("xshutdown"));
+}

@@ -28,3 +28,28 @@ fn commented_output_never_becomes_configuration() {
     let live: Vec<_> = output.lines().filter(|line| !line.starts_with('!')).collect();
     assert_eq!(live, ["hostname sw1", "end"]);
 }
+
+#[test]
+fn a_terminals_time_stamps_are_kept_unless_records_are_wanted() {
+    let session = format!("sw1#show interfaces status\n{}", table());
+    let mut options = nterse::Options::default();
+    options.query.tests.push("Status=err-disabled".into());
+    for stamp in ["[2026-03-09 10:15:0N.016] ", "2026-03-09T10:15:0N.016Z ", "Mar 09 10:15:0N "] {
+        let stamp = |at: usize| stamp.replace('N', &at.to_string());
+        let stamped: String = session.lines().enumerate().map(|(at, line)| format!("{}{line}\n", stamp(at))).collect();
+        nterse::verify(stamped.as_bytes(), &nterse::Options::default()).unwrap();
+        assert!(expanded(&compacted(&stamped)).iter().any(|line| line.contains("10:15:03")));
+        let answer = String::from_utf8(nterse::compact(stamped.as_bytes(), &options).unwrap().text).unwrap();
+        assert!(answer.contains("Gi1/0/2") && !answer.contains("Gi1/0/3"), "{answer}");
+        assert!(answer.starts_with("[omitted: the time stamp"), "{answer}");
+    }
+}
+
+#[test]
+fn a_logs_own_times_always_stay() {
+    let log: String = (1..9).map(|n| format!("Mar 09 10:15:0{n} sw1 link {n} is down\n")).collect();
+    let mut options = nterse::Options::default();
+    options.query.pattern = Some("link 3".into());
+    let answer = String::from_utf8(nterse::compact(log.as_bytes(), &options).unwrap().text).unwrap();
+    assert!(answer.contains("10:15:03"), "{answer}");
+}

@@ -4,7 +4,7 @@ use regex_automata::meta::Regex;
 use regex_automata::util::captures::Captures;
 use regex_automata::util::syntax;
 
-use super::push_stray;
+use super::lines::push_stray;
 use super::source::SourceLine;
 use crate::model::{Document, Kind};
 use crate::spec::Spec;

@@ -6,6 +6,7 @@ mod config;
 mod graph;
 mod legend;
 mod line_regex;
+mod lines;
 mod nesting;
 mod source;
 mod table;
@@ -22,14 +23,12 @@ use self::source::SourceLine;
 use self::table::{SAMPLE_LINES, Table, could_head_a_table};
 use self::tabs::Tabs;
 use super::records;
-use crate::input::{Output, is_device_error, prefix, prompt, stamps};
+use crate::input::{Output, prefix, prompt, stamps};
 use crate::model::{Document, Dropped, Kind, Role, Syntax, level, note};
 use crate::spec::{Spec, Strategy};
 
 /// The most of a slow stream that is read again with each new line.
 const MAX_RECENT_BYTES: usize = 16 * 1024;
-/// Tables within a row's details are read to this depth.
-const MAX_NESTED_TABLES: usize = 3;
 
 /// Holds what a command's output carries from one window to the next.
 #[derive(Default)]
@@ -155,136 +154,6 @@ impl Parser {
         }
         self.parse_lines(lines, spec, document, dropped);
     }
-
-    fn parse_lines(
-        &mut self,
-        mut lines: &[SourceLine],
-        spec: Option<&Spec>,
-        document: &mut Document,
-        dropped: &mut Vec<Dropped>,
-    ) {
-        let mut found = None;
-        while let Some(first) = lines.first() {
-            if let Some(table) = self.table.take() {
-                lines = self.read_table(table, lines, spec, document, dropped);
-            } else if let Some(mut table) = found.take().or_else(|| find_table(lines, spec)) {
-                table.depth = self.nesting.depth_of_block(table.indent);
-                if !table.title().is_empty() {
-                    document.push_text(Kind::Text, table.depth, table.title()).after_gap = first.after_gap();
-                    table.depth += 1;
-                }
-                table.push_header(document, first.after_gap() && table.title().is_empty(), false);
-                lines = &lines[table.header_height()..];
-                lines = &lines[table.read_rows(lines, document, dropped)..];
-                self.table = Some(table);
-            } else {
-                // Among rows, a line with no digits is one more row, unless a rule marks it out.
-                let keep_spacing = aligned::run(lines, |next, cells_above| {
-                    let is_marked = lines[next..].iter().take(4).any(|line| !line.rule_below.is_empty());
-                    // The lower lines of a header that was not understood are no header by themselves.
-                    let (above, line) = (&lines[next - 1], &lines[next]);
-                    let hangs = cells_above > 2
-                        && (line.indent > above.indent + 8 || line.rule_below.is_empty())
-                        && !line.after_gap()
-                        && could_head_a_table(above);
-                    found = (!hangs && (is_marked || next == 1 || cells_above < 3))
-                        .then(|| find_table(&lines[next..], spec))
-                        .flatten();
-                    found.is_some()
-                });
-                let (run, rest) = lines.split_at(keep_spacing.len().max(1));
-                if self.is_live && (rest.is_empty() || document.lines.is_empty()) && aligned::has_columns(run) {
-                    // The rows that would show a blank cell have been written, or are yet to come.
-                    for line in run {
-                        let depth = u16::try_from(line.indent).unwrap_or(u16::MAX);
-                        let pushed = document.push_text(Kind::Text, depth, line.content());
-                        (pushed.after_gap, pushed.aligned) = (line.after_gap(), true);
-                    }
-                } else if keep_spacing.contains(&true) {
-                    self.push_aligned(run, &keep_spacing, document);
-                } else {
-                    run.iter().for_each(|line| self.push_plain(line, document));
-                }
-                lines = rest;
-            }
-        }
-    }
-
-    /// Adds the rest of `table`, with the lines among its rows. Returns the lines after it.
-    fn read_table<'l, 't>(
-        &mut self,
-        table: Table,
-        mut lines: &'l [SourceLine<'t>],
-        spec: Option<&Spec>,
-        document: &mut Document,
-        dropped: &mut Vec<Dropped>,
-    ) -> &'l [SourceLine<'t>] {
-        loop {
-            let count = match document.lines.last() {
-                None if table.starts_with_row(lines) => Some(0),
-                last => table.interruption(lines, last.is_some_and(|last| last.kind == Kind::Header)),
-            };
-            let Some(count) = count.filter(|_| self.outer_tables < MAX_NESTED_TABLES) else { break };
-            if document.lines.is_empty() {
-                table.push_header(document, false, true);
-            }
-            let (between, rest) = lines.split_at(count);
-            let is_detail = |line: &SourceLine| line.indent > table.indent && !table.is_like_a_row(line);
-            let mut between = between;
-            while let Some(first) = between.first() {
-                let details = between.iter().take_while(|line| line.indent > table.indent).count();
-                if is_detail(first) && table.title().is_empty() {
-                    self.outer_tables += 1;
-                    self.nesting.depth_of_block(table.indent);
-                    self.parse_lines(&between[..details], spec, document, dropped);
-                    (self.table, between) = (None, &between[details..]);
-                    self.outer_tables -= 1;
-                } else {
-                    push_stray(first, table.depth, table.indent, table.is_like_a_row(first), document);
-                    between = &between[1..];
-                }
-            }
-            self.nesting.depth_of_block(table.indent);
-            let taken = table.read_rows(rest, document, dropped);
-            lines = &rest[taken..];
-            if taken == 0 {
-                return lines;
-            }
-        }
-        let uncertain = lines.iter().take_while(|line| !line.after_gap() && table.is_like_a_row(line)).count();
-        if uncertain > 0 && document.lines.is_empty() {
-            table.push_header(document, false, true);
-        }
-        for line in &lines[..uncertain] {
-            push_stray(line, table.depth, table.indent, true, document);
-        }
-        self.table = Some(table).filter(|_| uncertain == lines.len());
-        &lines[uncertain..]
-    }
-
-    fn push_plain(&mut self, line: &SourceLine, document: &mut Document) {
-        let is_in_pem = self.is_in_pem || line.content().starts_with(b"-----BEGIN ");
-        // A block that was cut short ends at the first line that is not base64.
-        self.is_in_pem = is_in_pem && !(self.is_in_pem && line.content().contains(&b' '));
-        if is_in_pem || line.content() == b"^" || line.indent == 0 && is_device_error(line.text) {
-            document.push_text(Kind::Exact, 0, line.text);
-            return;
-        }
-        let depth = self.nesting.depth_of(line);
-        document.push_text(Kind::Text, depth, line.content()).after_gap = line.after_gap();
-    }
-
-    fn push_aligned(&mut self, run: &[SourceLine], keep_spacing: &[bool], document: &mut Document) {
-        let margin = run.iter().map(|line| line.indent).min().unwrap_or(0);
-        let margin_depth = usize::from(self.nesting.depth_of_block(margin));
-        for (line, &keep) in run.iter().zip(keep_spacing) {
-            // Depths follow the indentation itself, so that kept and squeezed lines still nest rightly.
-            let is_nested = keep || !line.content()[0].is_ascii_digit();
-            let depth = if is_nested { (margin_depth + line.indent).saturating_sub(margin) } else { margin_depth };
-            let pushed = document.push_text(Kind::Text, u16::try_from(depth).unwrap_or(u16::MAX), line.content());
-            (pushed.after_gap, pushed.aligned) = (line.after_gap(), keep);
-        }
-    }
 }
 
 #[inline]
@@ -328,24 +197,15 @@ fn has_strategy(spec: Option<&Spec>, strategy: Strategy) -> bool {
     spec.is_some_and(|spec| spec.strategy == strategy)
 }
 
-/// Adds a line among a table's rows that is not one. If it `is_like_a_row`, it keeps its spacing.
-fn push_stray(line: &SourceLine, table_depth: u16, table_indent: usize, is_like_a_row: bool, document: &mut Document) {
-    let inset = if is_like_a_row { line.indent.saturating_sub(table_indent).min(usize::from(u8::MAX)) } else { 0 };
-    let stray = document.push_text(Kind::Text, table_depth + 1 + inset as u16, line.content());
-    stray.aligned = is_like_a_row;
-    // At the margin it stands beside the rows. Indented, it is a detail of the row above.
-    if line.indent <= table_indent || is_like_a_row {
-        stray.level = level::of_depth(table_depth) + 1;
-    }
-}
-
 /// Adds the prompt, banner or host's heading that opens an output, with the lines that come with it.
 pub fn push_opening(opening: &[u8], document: &mut Document) {
     let mut has_opened = false;
     for text in opening.lines() {
         let line = document.push_text(if text == stamps::MARKER { Kind::Note } else { Kind::Exact }, 0, text);
         (line.role, line.level) = match () {
-            () if prompt::host_heading(text).is_some() => (Role::Host, level::HOST),
+            () if prompt::host_heading(text).or_else(|| prompt::host_of_result(text)).is_some() => {
+                (Role::Host, level::HOST)
+            }
             () if prefix::is_marker(text) || text == stamps::MARKER => (Role::Line, level::HOST),
             () if has_opened || prompt::is_divider(text) => (Role::Line, level::BODY),
             () if prompt::is_context(text) => (Role::Line, level::COMMAND),

@@ -11,7 +11,7 @@ use crate::text::has_digit;
 use crate::text::scan::{self, digits, has_pair, one_of, word_spans, words};
 
 /// The most lines that one header may wrap over.
-const MAX_LINES: usize = 4;
+pub const MAX_HEADER_LINES: usize = 4;
 /// A label that opens a header has at most this many words, as `RX errors:` has.
 const MAX_LABEL_WORDS: usize = 3;
 /// With no gap and no rule, fewer words are more likely a title.
@@ -56,7 +56,7 @@ fn wrapped_height(lines: &[SourceLine]) -> usize {
     if !can_wrap(top) || is_title() && !top.text.contains(&b'|') {
         return 1;
     }
-    let below = lines[1..].iter().take(MAX_LINES - 1).take_while(|line| !line.after_gap() && can_wrap(line));
+    let below = lines[1..].iter().take(MAX_HEADER_LINES - 1).take_while(|line| !line.after_gap() && can_wrap(line));
     let wrapped = &lines[..1 + below.count()];
     if let Some(last) = wrapped.iter().position(|line| !line.rule_below.is_empty()) {
         return last + 1;

@@ -16,9 +16,11 @@ mod words;
 
 use bstr::ByteSlice;
 
+pub use self::header::MAX_HEADER_LINES;
 use self::header::could_name_columns;
 use self::layout::Layout;
 pub use self::layout::MAX_COLUMNS;
+pub use self::read::Sequel;
 use self::row::Split;
 use super::source::{SavedLine, SourceLine, has_number};
 use crate::model::Document;
@@ -206,7 +208,7 @@ impl Table {
         let is_next_row = |at: usize| rest[at].indent == below[0].indent && self.starts_with_full_row(&rest[at..]);
         rest.len() < below.len()
             && has_details
-            && self.interruption(rest, false).is_none()
+            && !matches!(self.sequel(rest, false), Sequel::RowsAfter(_))
             && (0..end()).any(is_next_row)
     }
 

@@ -19,6 +19,16 @@ const MAX_NAME_WORDS: usize = 3;
 /// The spaces for each step that a row's name is indented.
 const INSET_STEP: u32 = 2;
 
+/// What follows some of a table's rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sequel {
+    /// More rows, after so many lines: a row's details, a title, a log message or rows that would not split.
+    RowsAfter(usize),
+    End,
+    /// The lines run out first.
+    Unknown,
+}
+
 impl Table {
     /// Its names, with an empty one for flags and for comments.
     pub(super) fn names(&self) -> impl Iterator<Item = &[u8]> {
@@ -53,6 +63,13 @@ impl Table {
         (line.after_gap, line.reminder, line.tight) = (after_gap, reminder, self.is_tight);
     }
 
+    /// Opens a later window's `document` with its header, unless that has lines already.
+    pub fn remind(&self, document: &mut Document) {
+        if document.lines.is_empty() {
+            self.push_header(document, false, true);
+        }
+    }
+
     /// Adds the rows at the start of `lines`, and returns how many lines they took.
     pub fn read_rows(&self, lines: &[SourceLine], document: &mut Document, dropped: &mut Vec<Dropped>) -> usize {
         let (mut at, mut split) = (0, Split::default());
@@ -79,14 +96,13 @@ impl Table {
         at
     }
 
-    /// How many lines stand before more rows: a row's details, a title, a log message or a row that would not
-    /// split. `None` if no more rows follow.
-    pub fn interruption(&self, lines: &[SourceLine], follows_header: bool) -> Option<usize> {
+    /// Whether more of its rows are among `lines`, which follow a row or else its header.
+    pub fn sequel(&self, lines: &[SourceLine], follows_header: bool) -> Sequel {
         let (mut strays, mut inner_header) = (0, usize::MAX);
         for (at, line) in lines.iter().enumerate() {
             let is_detail = line.indent > self.indent;
             if line.indent < inner_header && !line.rule_above && self.starts_with_sure_row(&lines[at..]) {
-                return Some(at).filter(|_| at > 0 || !line.blank_above);
+                return if at > 0 || !line.blank_above { Sequel::RowsAfter(at) } else { Sequel::End };
             }
             if could_head_a_table(line) {
                 inner_header = inner_header.min(line.indent);
@@ -95,10 +111,10 @@ impl Table {
             let ends_table =
                 !is_detail && (line.rule_above && !(follows_header && at == 0) || inner_header <= line.indent);
             if ends_table || strays > MAX_STRAY_LINES || line.blank_above && at > 0 && strays > 1 {
-                return None;
+                return Sequel::End;
             }
         }
-        None
+        Sequel::Unknown
     }
 
     #[inline]
