@@ -29,7 +29,18 @@ pub fn best(held: &[u8]) -> Option<usize> {
     let held = &held[..crowded_length(held).unwrap_or(held.len())];
     let line_end = terminal::line_end(held);
     let whole = &held[..=held.rfind_byte(line_end)?];
-    let (half, dirty) = (held.len() / 2, memchr::memchr2(0x08, 0x1B, whole).is_some());
+    // Where there is no prompt to end at, a short stretch nearly always has a record's start.
+    let has_prompts =
+        scan::lines(&whole[..whole.len().min(PATTERN_BYTES)]).skip(1).any(|(_, line)| prompt::is_prompt(line));
+    let near_end = held.len().checked_sub(PATTERN_BYTES).filter(|&from| from > held.len() / 2 && !has_prompts);
+    let end =
+        near_end.and_then(|from| last_start(whole, from, true)).or_else(|| last_start(whole, held.len() / 2, false));
+    end.filter(|&at| at > 0).or(Some(whole.len()))
+}
+
+/// The last prompt or record start of `whole` from `half` on. If it `must_recur`, it is like the window's first.
+fn last_start(whole: &[u8], half: usize, must_recur: bool) -> Option<usize> {
+    let dirty = memchr::memchr2(0x08, 0x1B, whole).is_some();
     let last_lines: Vec<_> = whole.lines().rev().take(PREFIXED_LINES).map(|raw| as_shown(raw, dirty)).collect();
     let last_hosts: Vec<_> = last_lines.iter().map(|line| Some(prefix::split(line)?.0)).collect();
     let has_prefixes = last_hosts.iter().all(Option::is_some) && last_hosts.windows(2).any(|pair| pair[0] == pair[1]);
@@ -55,7 +66,7 @@ pub fn best(held: &[u8]) -> Option<usize> {
         }
         (after_gap, above) = (false, line);
     }
-    last_prompt.or_else(|| record_start(&starts, half)).filter(|&at| at > 0).or(Some(whole.len()))
+    last_prompt.or_else(|| record_start(&starts, half, must_recur))
 }
 
 /// The length of the first [`MAX_LINES`] lines, if there are more.
@@ -84,10 +95,13 @@ struct Start<'a> {
 
 /// The last outermost line from `half` on that is like the earliest to recur, preferring those
 /// after a gap. The window began at a record's start, so that earliest line is one.
-fn record_start(starts: &[Start], half: usize) -> Option<usize> {
+fn record_start(starts: &[Start], half: usize, must_recur: bool) -> Option<usize> {
     let late = &starts[starts.partition_point(|start| start.at < half)..];
     let rank = |start: &Start| (start.indent, !start.after_gap);
     let best = late.iter().map(rank).min()?;
+    if must_recur && starts.iter().skip(1).any(|start| rank(start) < best) {
+        return None;
+    }
     let candidates = || late.iter().rev().filter(|start| rank(start) == best).take(MAX_CANDIDATES);
     let mut patterns = starts.iter().filter(|start| rank(start) <= best).take(MAX_PATTERNS);
     let like_first = patterns.find_map(|first| {
@@ -98,7 +112,7 @@ fn record_start(starts: &[Start], half: usize) -> Option<usize> {
         let is_twin = |start: &&Start| is_like(start) && words(&start.text).count() == words(&first.text).count();
         candidates().find(is_like).or_else(|| ungapped.take(MAX_CANDIDATES).find(is_twin))
     });
-    like_first.or_else(|| candidates().next()).map(|start| start.at)
+    like_first.or_else(|| candidates().next().filter(|_| !must_recur)).map(|start| start.at)
 }
 
 fn is_header(line: &[u8]) -> bool {

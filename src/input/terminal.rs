@@ -13,8 +13,13 @@ const MAX_EXPANSION: usize = 4;
 
 /// `raw` with no terminal artefacts and with LF line ends, or `None` if it is past the limit.
 pub fn clean(raw: &[u8]) -> Option<Cow<'_, [u8]>> {
-    let shown = if any(raw, one_of(ARTEFACTS)) { Cow::Owned(show(raw)?) } else { Cow::Borrowed(raw) };
+    let shown = if has_artefacts(raw) { Cow::Owned(show(raw)?) } else { Cow::Borrowed(raw) };
     Some(without_pagers(&shown).map_or(shown, Cow::Owned))
+}
+
+/// Most text has no control byte but line feeds, which is far quicker to test for.
+fn has_artefacts(raw: &[u8]) -> bool {
+    any(raw, |bytes| between(bytes, 0, 0x1F) & !one_of(b"\n")(bytes)) && any(raw, one_of(ARTEFACTS))
 }
 
 fn show(raw: &[u8]) -> Option<Vec<u8>> {

@@ -8,7 +8,8 @@ mod transcript;
 
 use nterse::{Compacted, Options};
 
-const HEADER: &str = "Port      Name               Status       Vlan       Duplex  Speed Type\n";
+const HEADER: &str = "Port      Name               Status       Vlan       Duplex  Speed Type\n\
+                      --------- ------------------ ------------ ---------- ------- ----- -----------------\n";
 const ROWS: [&str; 4] = [
     "Gi1/0/1   desk 1             connected    10         a-full a-1000 10/100/1000BaseTX\n",
     "Gi1/0/2                      err-disabled 20           auto   auto 10/100/1000BaseTX\n",

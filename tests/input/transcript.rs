@@ -17,7 +17,9 @@ fn each_host_of_a_parallel_run_keeps_its_rows() {
     let output = compacted(&input);
     let one = compacted(table());
     assert_eq!(unspaced(&output), format!("[prefix sw1:]\n{one}[prefix sw2:]\n{one}[prefix end]\n"));
-    assert_eq!(expanded(&output), expanded(&input));
+    let mut wanted = expanded(&input);
+    wanted.retain(|line| !line.contains("---"));
+    assert_eq!(expanded(&output), wanted);
     nterse::verify(input.as_bytes(), &nterse::Options::default()).unwrap();
 }
 

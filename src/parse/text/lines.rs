@@ -2,7 +2,7 @@
 
 use super::source::SourceLine;
 use super::table::{MAX_HEADER_LINES, Sequel, Table, could_head_a_table};
-use super::{Parser, aligned, find_table};
+use super::{Parser, aligned};
 use crate::input::is_device_error;
 use crate::model::{Document, Dropped, Kind, level};
 use crate::spec::Spec;
@@ -24,7 +24,7 @@ impl Parser {
         while let Some(first) = lines.first() {
             if let Some(table) = self.table.take() {
                 lines = self.read_table(table, lines, spec, document, dropped);
-            } else if let Some(mut table) = found.take().or_else(|| find_table(lines, spec)) {
+            } else if let Some(mut table) = found.take().or_else(|| self.find_table(lines, spec)) {
                 table.depth = self.nesting.depth_of_block(table.indent);
                 if !table.title().is_empty() {
                     document.push_text(Kind::Text, table.depth, table.title()).after_gap = first.after_gap();
@@ -36,8 +36,9 @@ impl Parser {
                 self.table = Some(table);
             } else {
                 let keep_spacing = aligned::run(lines, |next, cells_above| {
-                    found =
-                        could_start_table(lines, next, cells_above).then(|| find_table(&lines[next..], spec)).flatten();
+                    found = could_start_table(lines, next, cells_above)
+                        .then(|| self.find_table(&lines[next..], spec))
+                        .flatten();
                     found.is_some()
                 });
                 let (run, rest) = lines.split_at(keep_spacing.len().max(1));

@@ -20,7 +20,7 @@ use self::config::Config;
 use self::line_regex::LineRegex;
 use self::nesting::Nesting;
 use self::source::SourceLine;
-use self::table::{SAMPLE_LINES, Table, could_head_a_table};
+use self::table::{KnownLayouts, SAMPLE_LINES, Table, could_head_a_table};
 use self::tabs::Tabs;
 use super::records;
 use crate::input::{Output, prefix, prompt, stamps};
@@ -43,6 +43,7 @@ pub struct Parser {
     line_regex: Option<LineRegex>,
     /// The last line was part of a certificate or key, which stays exact.
     is_in_pem: bool,
+    layouts: KnownLayouts,
     tabs: Tabs,
     /// On a slow stream, the output's last lines, among which may be the header of the rows to come.
     recent: Vec<u8>,
@@ -53,7 +54,7 @@ impl Parser {
     pub fn parse(&mut self, output: &Output, dropped: &mut Vec<Dropped>) -> Document {
         let spec = output.spec.as_deref();
         if !output.continued {
-            *self = Parser::default();
+            *self = Parser { layouts: std::mem::take(&mut self.layouts), ..Parser::default() };
         }
         self.is_live = output.is_live;
         if self.config.is_none() && (has_strategy(spec, Strategy::Config) || config::looks_like(output.body)) {
@@ -92,12 +93,20 @@ impl Parser {
         self.parse_explained(lines, spec, document, dropped);
     }
 
+    #[inline]
+    fn find_table(&mut self, lines: &[SourceLine], spec: Option<&Spec>) -> Option<Table> {
+        match spec {
+            Some(spec) if spec.strategy == Strategy::KeyValue => None,
+            spec => Table::starting(lines, spec.map_or(&[], |spec| &spec.columns), &mut self.layouts),
+        }
+    }
+
     /// Takes up a table whose header is among the first `seen` of `lines`, which have been written. With few rows
     /// so far, its columns are placed afresh.
     fn resume_table(&mut self, lines: &[SourceLine], seen: usize, spec: Option<&Spec>) {
         let mut at = 0;
         while at < seen && seen < lines.len() {
-            let found = find_table(&lines[at..], spec).filter(|table| at + table.header_height() <= seen);
+            let found = self.find_table(&lines[at..], spec).filter(|table| at + table.header_height() <= seen);
             at += found.as_ref().map_or(1, Table::header_height);
             let is_open = |table: &Table| {
                 let is_last_header = !lines[at..seen].iter().any(|line| line.blank_above || could_head_a_table(line));
@@ -153,14 +162,6 @@ impl Parser {
             (lines, self.line_regex, self.table) = (&lines[at + height..], Some(table), None);
         }
         self.parse_lines(lines, spec, document, dropped);
-    }
-}
-
-#[inline]
-fn find_table(lines: &[SourceLine], spec: Option<&Spec>) -> Option<Table> {
-    match spec {
-        Some(spec) if spec.strategy == Strategy::KeyValue => None,
-        spec => Table::starting(lines, spec.map_or(&[], |spec| &spec.columns)),
     }
 }
 

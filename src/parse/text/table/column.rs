@@ -20,6 +20,8 @@ pub struct Column {
     pub limit: u32,
     /// Where its cells most often start and end.
     pub usual: Span,
+    /// Where its heading or its longest cell ends, short of `limit`.
+    pub reach: u32,
     /// What its first cells were like, once they have been read.
     pub habits: Option<Habits>,
 }
@@ -31,13 +33,15 @@ pub struct Habits {
     pub has_phrases: bool,
     /// Some cell has two spaces together.
     pub has_gaps: bool,
+    /// Whether its cells start together or else end together, if their lengths show that.
+    pub keeps_to_left: Option<bool>,
     /// Each [`kind`] that is usual for a cell's first word.
     pub kinds: u8,
 }
 
 impl Column {
     pub fn new(name: Vec<u8>, heading: Span) -> Column {
-        Column { name, heading, limit: u32::MAX, usual: heading, habits: None }
+        Column { name, heading, limit: u32::MAX, usual: heading, reach: heading.end, habits: None }
     }
 
     /// Whether a cell at `place` is plainly in this column.
@@ -55,6 +59,18 @@ impl Column {
         match is_phrase && !self.habits.is_some_and(|habits| habits.has_phrases) {
             true => place.start == self.usual.start || place.start == self.heading.start,
             false => self.lines_up(place),
+        }
+    }
+
+    /// How far right of the column a cell at `place` lies, by each edge that its cells keep to.
+    pub fn offsets(&self, place: Span) -> [i64; 4] {
+        let from_start = |edges: Span| i64::from(place.start) - i64::from(edges.start);
+        let from_end = |edges: Span| i64::from(place.end) - i64::from(edges.end);
+        let [starts, ends] = [[self.usual, self.heading].map(from_start), [self.usual, self.heading].map(from_end)];
+        match self.habits.and_then(|habits| habits.keeps_to_left) {
+            Some(true) => [starts[0], starts[1], starts[0], starts[1]],
+            Some(false) => [ends[0], ends[1], ends[0], ends[1]],
+            None => [starts[0], ends[0], starts[1], ends[1]],
         }
     }
 
@@ -83,9 +99,13 @@ impl Column {
             habits.kinds |= same[0];
         }
         let places = cells.iter().map(|(place, _)| place).filter(|place| !place.is_empty());
-        let start = most_common(places.clone().map(|place| place.start));
-        let end = most_common(places.map(|place| place.end));
-        self.usual = Span { start: start.unwrap_or(self.heading.start), end: end.unwrap_or(self.heading.end) };
+        let (start, starts) = most_common(places.clone().map(|place| place.start), self.heading.start);
+        let (end, ends) = most_common(places.clone().map(|place| place.end), self.heading.end);
+        let is_kept = |count: usize| count * 4 >= places.clone().count() * 3;
+        habits.keeps_to_left = (is_kept(starts) != is_kept(ends)).then_some(is_kept(starts));
+        self.usual = Span { start, end };
+        let in_line = places.filter(|place| place.end <= self.limit && share_an_edge(**place, self.usual));
+        self.reach = in_line.map(|place| place.end).fold(self.heading.end, u32::max);
         self.habits = Some(habits).filter(|_| !cells.is_empty());
     }
 }
@@ -102,8 +122,10 @@ pub fn kind(word: &[u8]) -> u8 {
     }
 }
 
-fn most_common(positions: impl Iterator<Item = u32>) -> Option<u32> {
+/// The position that most often recurs, or else that of the `heading`, and how many cells have it.
+fn most_common(positions: impl Iterator<Item = u32>, heading: u32) -> (u32, usize) {
     let mut positions: Vec<u32> = positions.collect();
     positions.sort_unstable();
-    positions.chunk_by(u32::eq).max_by_key(|same| same.len()).filter(|same| same.len() > 1).map(|same| same[0])
+    let most = positions.chunk_by(u32::eq).max_by_key(|same| (same.len(), same[0] == heading));
+    most.filter(|same| same.len() > 1 || same[0] == heading).map_or((heading, 0), |same| (same[0], same.len()))
 }

@@ -38,24 +38,23 @@ pub fn limit(rows: &[&SourceLine], margin: usize, first: Span) -> Option<usize> 
 /// The flags of a row, which lie before `limit`.
 #[inline]
 pub fn of(text: &[u8], limit: usize) -> Span {
-    let mut flags = Span::default();
+    let (mut flags, room) = (Span::default(), &text[..limit.min(text.len())]);
     let mut at = 0;
-    loop {
-        at += text.get(at..limit.min(text.len())).unwrap_or_default().iter().take_while(|&&byte| byte == b' ').count();
-        if at >= limit.min(text.len()) {
-            return flags;
-        }
-        let word = &text[at..at + first_word(&text[at..])];
-        let length = if at + word.len() <= limit { word.len() } else { tight_length(word, limit - at) };
-        if length == 0 || !is_code(&word[..length]) {
-            return flags;
+    while let Some(spaces) = room[at..].iter().position(|&byte| byte != b' ') {
+        at += spaces;
+        let within = first_word(&room[at..]);
+        let is_whole = text.get(at + within).is_none_or(|&next| next == b' ');
+        let length = if is_whole { within } else { tight_length(&text[at..at + first_word(&text[at..])], within) };
+        if length == 0 || !is_code(&text[at..at + length]) {
+            break;
         }
         flags = Span { start: if flags.is_empty() { at as u32 } else { flags.start }, end: (at + length) as u32 };
-        if length < word.len() {
-            return flags;
+        if !is_whole {
+            break;
         }
         at += length;
     }
+    flags
 }
 
 fn first_word(text: &[u8]) -> usize {
@@ -63,6 +62,9 @@ fn first_word(text: &[u8]) -> usize {
 }
 
 fn is_code(word: &[u8]) -> bool {
+    if word.iter().all(|byte| b"*>i".contains(byte)) {
+        return true;
+    }
     // `*Dec` opens a time and `*,` a multicast route.
     let is_other = word.ends_with(b",") || is_month_or_day(&word[1..]);
     word.is_ascii() && !has_digit(word) && !is_other && (is_flag(word) || word.iter().any(|byte| b"*>".contains(byte)))

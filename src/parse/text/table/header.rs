@@ -145,9 +145,10 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
     if fields > usize::from(!line.rule_below.is_empty()) * 2 && !is_underlined {
         return false;
     }
+    let is_other = |word: &[u8]| word.contains(&b'=') || word.starts_with(b"***") || word.ends_with(b"....");
     let (mut names, mut numbered) = (0, 0);
     for word in words(&line.text[label..]) {
-        if word.ends_with(b":") || word.ends_with(b",") && !is_underlined || word == b"=" {
+        if word.ends_with(b":") || word.ends_with(b",") && !is_underlined || is_other(word) {
             return false;
         }
         let digits = word.iter().filter(|byte| byte.is_ascii_digit()).count();

@@ -30,14 +30,16 @@ impl Ink {
         self.counts.get(position as usize).copied().unwrap_or(0)
     }
 
-    fn any(&self, span: Span) -> bool {
-        (span.start..span.end).any(|position| self.at(position) > 0)
+    /// Whether more than `rows` rows have something in one place within `span`.
+    fn exceeds(&self, span: Span, rows: u32) -> bool {
+        (span.start..span.end).any(|position| self.at(position) > rows)
     }
 
     /// Whether the first of `rest` is one more word of the name at `name`, as in `MAC Address`.
     pub fn joins(&self, name: Span, rest: &[Heading]) -> bool {
         let next = rest[0].span;
-        let has_own_cells = self.any(name) && self.any(next);
+        let across = self.at(name.end);
+        let has_own_cells = self.exceeds(name, across) && self.exceeds(next, across);
         // Beside a column that is blank throughout, the other's cells end or start just where its word does.
         let is_in_a_row_of_names = rest.get(1).is_some_and(|after| !after.apart);
         let is_flush = |inside: u32| self.at(inside) * 5 >= self.rows * 4 && self.at(name.end) == 0;
@@ -50,6 +52,10 @@ impl Ink {
     /// A position in the emptiest stretch of `between`: the one next to the heading on the right if
     /// there is one, since most columns are left-aligned, and else the widest.
     pub fn clearest(&self, between: Range<u32>) -> u32 {
+        // Rows that overflow print in every gap, so an edge where many cells start is the better sign.
+        if !between.is_empty() && self.at(between.end).saturating_sub(self.at(between.end - 1)) * 2 > self.rows {
+            return between.end - 1;
+        }
         let least = between.clone().map(|position| self.at(position)).min().unwrap_or(0);
         let (mut best, mut start) = (between.start..between.start, between.start);
         for position in between.clone() {

@@ -108,7 +108,7 @@ impl Layout {
         } else {
             self.columns = sample.columns(&headings, &joins);
             let mut cells = Vec::new();
-            let aligned = sample.words.iter().filter(|words| self.cut(words.iter().copied(), &mut cells)).count();
+            let aligned = sample.words.iter().filter(|words| self.cut(words, &mut cells)).count();
             if aligned * 5 < rows.len() * 4 && doubtful.len() <= MAX_DOUBTFUL_SPACES {
                 self.columns = sample.cheapest_columns(&headings, &mut joins, &doubtful);
             }
@@ -219,7 +219,9 @@ impl Sample<'_> {
     /// Whether some rows have a cell that is flush with heading `index`, and is not just the next word of a phrase.
     fn has_own_cells(&self, headings: &[Heading], index: usize) -> bool {
         let pairs = self.words.iter().flat_map(|words| words.windows(2));
-        let flush = pairs.filter(|two| share_an_edge(two[1].at, headings[index].span));
+        let flush = pairs.filter(|two| {
+            share_an_edge(two[1].at, headings[index].span) && two[0].at.end > headings[index - 1].span.start
+        });
         let is_sure = !OPENINGS.contains(self.first_word(&headings[index - 1]));
         let apart = flush.clone().filter(|two| !two[0].is_next_to(two[1])).count();
         apart * 3 > self.rows.len() || is_sure && apart > 0 || is_sure && flush.count() == self.rows.len()

@@ -8,16 +8,20 @@ mod flags;
 mod header;
 mod headings;
 mod ink;
+mod known;
 mod layout;
 mod read;
 mod row;
 mod search;
 mod words;
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 
 pub use self::header::MAX_HEADER_LINES;
 use self::header::could_name_columns;
+pub use self::known::KnownLayouts;
 use self::layout::Layout;
 pub use self::layout::MAX_COLUMNS;
 pub use self::read::Sequel;
@@ -27,8 +31,8 @@ use crate::model::Document;
 use crate::spec::common::columns::PLACEHOLDERS;
 use crate::spec::common::fields::STATES;
 use crate::text::class::Class;
-use crate::text::has_digit;
 use crate::text::scan::{self, count, one_of};
+use crate::text::{Span, has_digit};
 
 /// How many lines are read to place the columns.
 pub const SAMPLE_LINES: usize = 48;
@@ -45,7 +49,7 @@ const COMMENT: &[u8] = b";;;";
 
 #[derive(Clone)]
 pub struct Table {
-    layout: Layout,
+    layout: Arc<Layout>,
     /// The header as printed, to know it when it comes again.
     header: Vec<SavedLine>,
     /// The length of a label that opens the header and names no column, as in `RX:  bytes packets`.
@@ -68,29 +72,21 @@ pub struct Table {
 impl Table {
     /// The table that the first of `lines` opens, if its header is sure and most rows split.
     #[inline]
-    pub fn starting(lines: &[SourceLine], known_names: &[String]) -> Option<Table> {
+    pub fn starting(lines: &[SourceLine], known_names: &[String], known: &mut KnownLayouts) -> Option<Table> {
         let (header, below) = lines.split_at(header::height(lines)?);
-        Table::under(header, below, known_names)
+        Table::under(header, below, known_names, known)
     }
 
     /// The table that `header` makes with the rows that `below` starts with.
-    pub fn under(header: &[SourceLine], below: &[SourceLine], known_names: &[String]) -> Option<Table> {
+    fn under(
+        header: &[SourceLine],
+        below: &[SourceLine],
+        known_names: &[String],
+        known: &mut KnownLayouts,
+    ) -> Option<Table> {
         let first = below.first()?;
         let is_ruled = first.rule_above || !header[header.len() - 1].rule_below.is_empty();
-        let margin = header.iter().chain([first]).map(|line| line.indent).min()?;
-        let ends_body = |&at: &usize| {
-            let line = &below[at];
-            let is_outside = line.indent + 2 < margin && !line.has_gap();
-            let is_titled_header =
-                header::label_length(line.text) > 0 && line.indent <= margin && could_head_a_table(line);
-            line.blank_above
-                || is_outside
-                || is_titled_header
-                || opens_another(&below[at..])
-                || is_like(&header[0], line)
-        };
-        let sampled = below.len().min(SAMPLE_LINES);
-        let body = &below[..(1..sampled).find(ends_body).unwrap_or(sampled)];
+        let body = sample(header, below);
         let mut rows = likely_rows(header, body);
         if body.len() == SAMPLE_LINES {
             add_telling_rows(&header[header.len() - 1], &below[SAMPLE_LINES..], &mut rows);
@@ -108,7 +104,10 @@ impl Table {
         let untitled = [&b" ".repeat(title_length)[..], &header[0].text[title_length..]].concat();
         let mut names = header.to_vec();
         names[0] = SourceLine { rule_below: header[0].rule_below, ..SourceLine::new(&untitled) };
-        let layout = Layout::find(&names, &rows, known_names)?;
+        let key = KnownLayouts::key(&names, known_names);
+        let reused = known.get(key, &rows);
+        let is_known = reused.is_some() && rows.len() == body.len();
+        let layout = reused.or_else(|| Layout::find(&names, &rows, known_names).map(Arc::new))?;
         let indent = header.iter().chain(rows.iter().copied()).map(|line| line.indent).min()?;
         let mut table = Table {
             is_tight: layout.flags_limit.is_some_and(|limit| {
@@ -126,8 +125,12 @@ impl Table {
             left_edge: None,
         };
         table.left_edge = table.find_left_edge(&rows);
-        (!has_two_line_rows(header, body) && table.is_convincing(body, is_ruled) && !table.heads_records(below))
-            .then_some(table)
+        let is_table = is_known || !has_two_line_rows(header, body) && table.is_convincing(body, is_ruled);
+        if !is_table || table.heads_records(below) {
+            return None;
+        }
+        known.insert(key, table.layout.clone());
+        Some(table)
     }
 
     fn is_convincing(&self, body: &[SourceLine], is_ruled: bool) -> bool {
@@ -175,7 +178,7 @@ impl Table {
                 || names.len() == 2 && cells(0).all(|cell| cell.ends_with(b":")));
         if has_padded_labels
             || has_label && (self.has_labelled_rows || valued < 2 && names.len() < 4)
-            || is_unspaced && names.len() < header::MIN_UNSPACED_NAMES
+            || is_unspaced && (names.len() < header::MIN_UNSPACED_NAMES || valued < 2 || self.has_labelled_rows)
             || is_a_field && (has_label || !is_ruled)
             || self.has_unnamed_cells(body, is_ruled)
         {
@@ -198,6 +201,9 @@ impl Table {
     /// Whether its first row has so many unindented details that the table would end before the next row.
     fn heads_records(&self, below: &[SourceLine]) -> bool {
         let mut split = Split::default();
+        if below.get(1).is_none_or(|next| next.after_gap() || self.layout.split_plainly(next, &mut split)) {
+            return false;
+        }
         let rest = &below[self.read_row(below, &mut split, &mut Document::default())..];
         let top = self.header[0].line();
         let has_details = rest.first().is_some_and(|next| !next.after_gap() && next.indent == self.indent)
@@ -214,6 +220,9 @@ impl Table {
 
     /// Whether most rows have more cells than the header has names, so that several would go under one.
     fn has_unnamed_cells(&self, body: &[SourceLine], is_ruled: bool) -> bool {
+        if self.layout.columns.iter().all(|column| column.habits.is_some_and(|habits| !habits.has_gaps)) {
+            return false;
+        }
         let (mut split, mut rows, mut overfull) = (Split::default(), 0, 0);
         for line in body.iter().take(self::layout::TRIAL_ROWS) {
             if self.layout.first_compartment.is_none() && line.has_gap() && self.layout.split(&[*line], &mut split) {
@@ -229,22 +238,19 @@ impl Table {
     }
 
     fn find_left_edge(&self, rows: &[&SourceLine]) -> Option<u32> {
-        let mut split = Split::default();
-        let names = rows.iter().filter_map(|row| {
-            let is_named = self.layout.split(&[**row], &mut split) && !split.cells[0].is_blank();
-            is_named.then(|| split.cells[0].at)
-        });
-        let names: Vec<_> = names.collect();
+        let first = &self.layout.columns[0];
+        if self.layout.flags_limit.is_some() || self.layout.bars > 0 {
+            return None;
+        }
+        let named = rows.iter().filter(|row| (row.indent as u32) < first.limit);
+        let names: Vec<_> =
+            named.map(|row| Span::new(row.indent..row.indent + name_length(row, first.limit))).collect();
         let edge = names.iter().map(|name| name.start).min()?;
         let is_flat = names.iter().all(|name| name.start == edge);
         let is_right_aligned = names.iter().all(|name| name.end == names[0].end);
         let is_stepped = names.iter().all(|name| (name.start - edge) % 2 == 0);
-        let is_at_heading = edge <= self.layout.columns[0].heading.start + 2;
-        (self.layout.flags_limit.is_none()
-            && self.layout.bars == 0
-            && is_at_heading
-            && (is_flat || is_stepped && !is_right_aligned))
-            .then_some(edge)
+        let is_at_heading = edge <= first.heading.start + 2;
+        (is_at_heading && (is_flat || is_stepped && !is_right_aligned)).then_some(edge)
     }
 
     pub fn header_height(&self) -> usize {
@@ -256,6 +262,19 @@ impl Table {
     }
 }
 
+/// The first of the lines `below` a header that may be its rows, with the lines among them.
+fn sample<'l, 't>(header: &[SourceLine], below: &'l [SourceLine<'t>]) -> &'l [SourceLine<'t>] {
+    let margin = header.iter().chain(below.first()).map(|line| line.indent).min().unwrap_or(0);
+    let ends_body = |&at: &usize| {
+        let line = &below[at];
+        let is_outside = line.indent + 2 < margin && !line.has_gap();
+        let is_titled_header = line.indent <= margin && is_labelled(line) && could_head_a_table(line);
+        line.blank_above || is_outside || is_titled_header || opens_another(&below[at..]) || is_like(&header[0], line)
+    };
+    let sampled = below.len().min(SAMPLE_LINES);
+    &below[..(1..sampled).find(ends_body).unwrap_or(sampled)]
+}
+
 /// The lines of `body` that show where the columns are: those that are not titles, details or comments.
 fn likely_rows<'l, 't>(header: &[SourceLine], body: &'l [SourceLine<'t>]) -> Vec<&'l SourceLine<'t>> {
     let is_boxed = header.iter().any(|line| line.text.contains(&b'|'));
@@ -263,15 +282,37 @@ fn likely_rows<'l, 't>(header: &[SourceLine], body: &'l [SourceLine<'t>]) -> Vec
     let has_columns = |line: &&SourceLine| {
         let is_unspaced_row = || line.has_digit() && names > 2 && scan::words(line.text).count() == names;
         (line.has_gap() || is_boxed && line.text.contains(&b'|') || is_unspaced_row())
-            && !line.text.contains_str(COMMENT)
+            && !(line.text.contains(&COMMENT[0]) && line.text.contains_str(COMMENT))
     };
-    let mut rows: Vec<_> = body.iter().filter(has_columns).collect();
+    // The parts of a row that the device broke would seem to have blank cells.
+    let last_name = header.iter().map(|line| last_word_start(line.text)).max().unwrap_or(0);
+    let is_broken = |at: usize| {
+        body.get(at + 1).is_some_and(|next| {
+            next.indent > body[at].indent
+                && body[at].has_gap()
+                && (last_word_start(body[at].text) + 1..last_name).contains(&next.indent)
+        })
+    };
+    let is_whole = |&at: &usize| !is_broken(at) && !(at > 0 && is_broken(at - 1));
+    let mut rows: Vec<_> = (0..body.len()).filter(is_whole).map(|at| &body[at]).filter(has_columns).collect();
+    if rows.is_empty() {
+        rows.extend(body.iter().filter(has_columns));
+    }
     if rows.first().is_some_and(|first| !is_labelled(first))
         || rows.iter().filter(|row| is_labelled(row)).count() == 1 && rows.len() > 1
     {
         rows.retain(|row| !is_labelled(row));
     }
     rows
+}
+
+/// The length of the words of `row` that lie before `limit`.
+fn name_length(row: &SourceLine, limit: u32) -> usize {
+    row.text[row.indent..row.text.len().min(limit as usize)].trim_ascii_end().len()
+}
+
+fn last_word_start(text: &[u8]) -> usize {
+    text.rfind_byte(b' ').map_or(0, |space| space + 1)
 }
 
 /// For each word of `header` that none of `rows` has anything under, adds the first of the `later` rows that has.
@@ -345,7 +386,8 @@ fn opens_another(lines: &[SourceLine]) -> bool {
 
 /// Whether `line` is a header that opens as `header` does.
 fn is_like(header: &SourceLine, line: &SourceLine) -> bool {
-    scan::words(header.text).take(2).eq(scan::words(line.text).take(2))
+    header.text[header.indent] == line.text[line.indent]
+        && scan::words(header.text).take(2).eq(scan::words(line.text).take(2))
 }
 
 pub fn could_head_a_table(line: &SourceLine) -> bool {

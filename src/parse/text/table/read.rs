@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use super::column::{Column, kind};
 use super::row::Split;
 use super::words::Word;
-use super::{COMMENT, MAX_STRAY_LINES, Table, could_head_a_table, is_labelled, opens_another};
+use super::{COMMENT, MAX_STRAY_LINES, Table, could_head_a_table, is_labelled, last_word_start, opens_another};
 use crate::input::is_device_error;
 use crate::model::{Document, Dropped, Kind, note};
 use crate::parse::text::source::{MAX_JOINED_BYTES, SourceLine};
@@ -228,6 +228,14 @@ impl Table {
             let first_word = scan::words(cell.bytes.of(row.lines[cell.line].text)).next();
             first_word.is_none_or(|word| column.is_other_kind(kind(word)))
         };
+        // Words where numbers belong, and out of line, are another table's header.
+        let is_header = || {
+            let filled = self.layout.columns.iter().zip(&split.cells).filter(|(_, cell)| !cell.is_blank());
+            could_head_a_table(&row.lines[0]) && filled.filter(|pair| is_odd(*pair)).count() > 1
+        };
+        if !split.is_plain && row.height == 1 && is_header() {
+            return false;
+        }
         split.filled() * 3 > split.cells.len() * 2
             || (row.height > 1 || row.lines[0].has_gap() || split.cells[0].is_blank())
                 && split.cells[1..].iter().any(|cell| !cell.is_blank())
@@ -241,7 +249,7 @@ impl Table {
         if next.indent < columns[0].limit as usize || next.after_gap() {
             return false;
         }
-        let last_word = line.text.rfind_byte(b' ').map_or(0, |space| space + 1);
+        let last_word = last_word_start(line.text);
         let column = columns.partition_point(|column| column.limit as usize <= last_word);
         let overflows = columns.get(column).is_some_and(|column| line.text.len() >= column.limit as usize);
         let is_name = || column == 0 && scan::words(line.text).count() <= MAX_NAME_WORDS;
@@ -277,7 +285,7 @@ impl Table {
             };
             let cell = split.cells[column];
             let cell = cell.bytes.of(row.lines[cell.line].text);
-            if cell.len() > 3 && has_gap(cell) {
+            if !split.is_plain && has_gap(cell) {
                 squeeze::cell(cell, out);
             } else {
                 out.extend_from_slice(cell);

@@ -7,7 +7,7 @@ use super::words::{self, Measure, Word};
 use super::{flags, search};
 use crate::parse::text::source::SourceLine;
 use crate::text::Span;
-use crate::text::scan::{self, count, one_of, word_spans};
+use crate::text::scan::{self, Block, count, one_of};
 
 /// A row's cells. Its buffer is reused from row to row.
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Split {
     /// The bytes of its flags, on its first line.
     pub flags: Span,
     pub cells: Vec<Word>,
+    /// No cell has padding within it.
+    pub is_plain: bool,
 }
 
 impl Split {
@@ -27,30 +29,64 @@ impl Layout {
     /// Splits the row that the device printed on `lines`. No word is ever cut, but for tight flags.
     #[inline]
     pub fn split(&self, lines: &[SourceLine], split: &mut Split) -> bool {
+        if let [line] = lines
+            && self.split_plainly(line, split)
+        {
+            return true;
+        }
         let text = lines[0].text;
-        split.flags = self.flags_of(text);
+        (split.flags, split.is_plain) = (self.flags_of(text), false);
         if let Some(first) = self.first_compartment {
             return lines.len() == 1 && self.split_at_bars(text, first, &mut split.cells);
         }
-        if lines.len() == 1 && self.bars == 0 && text.is_ascii() {
-            let after = split.flags.end;
-            let words = word_spans(&text[after as usize..]);
-            let words = words.map(|word| Word::ascii(Span { start: word.start + after, end: word.end + after }));
-            if self.cut(words, &mut split.cells) {
-                return true;
-            }
-        } else {
-            let measures = if lines.iter().all(|line| line.text.is_ascii()) { 1 } else { Measure::ALL.len() };
-            for measure in &Measure::ALL[..measures] {
-                if self.cut(self.words_of(lines, *measure).into_iter(), &mut split.cells) {
-                    return true;
-                }
-            }
+        let measures = if lines.iter().all(|line| line.text.is_ascii()) { 1 } else { Measure::ALL.len() };
+        let by_width = self.words_of(lines, Measure::Width);
+        if self.cut(&by_width, &mut split.cells)
+            || Measure::ALL[1..measures]
+                .iter()
+                .any(|measure| self.cut(&self.words_of(lines, *measure), &mut split.cells))
+        {
+            return true;
         }
         // Values beside their labels belong to no column.
-        let labels = scan::count_pairs(text, one_of(b":>"), one_of(b" ")) + text.find_iter("=>").count();
+        let labels = scan::count_pairs(text, one_of(b":>"), one_of(b" "))
+            + scan::count_pairs(text, |bytes| scan::between(bytes, b'g', b'z'), one_of(b":")) / 3
+            + text.find_iter("=>").count();
         labels < 2 + usize::from(!split.flags.is_empty())
-            && search::split(&self.columns, lines, &self.words_of(lines, Measure::Width), &mut split.cells)
+            && search::split(&self.columns, lines, &by_width, &mut split.cells)
+    }
+
+    /// Splits a row in which every cell lines up and has only single spaces. Nearly all rows are such, so this
+    /// works on one bit for each byte, where [`Layout::cut`] takes each word in turn.
+    #[inline]
+    pub fn split_plainly(&self, line: &SourceLine, split: &mut Split) -> bool {
+        let text = line.text;
+        if self.bars > 0 || text.len() >= u128::BITS as usize || !text.is_ascii() {
+            return false;
+        }
+        let spaces = |part: &[u8]| u128::from(Block::new(part).mask(one_of(b" ")));
+        let beyond = if text.len() > 64 { spaces(&text[64..]) } else { u128::from(u64::MAX) };
+        split.flags = self.flags_of(text);
+        let mut ink = !(spaces(text) | beyond << 64) & u128::MAX << split.flags.end;
+        split.cells.clear();
+        for column in &self.columns {
+            let later = ink & u128::MAX.unbounded_shl(column.limit);
+            let own = ink ^ later;
+            ink = later;
+            if own == 0 {
+                split.cells.push(Word::default());
+                continue;
+            }
+            let place = Span { start: own.trailing_zeros(), end: u128::BITS - own.leading_zeros() };
+            let inner_spaces = !own & u128::MAX << place.start & !(u128::MAX << place.end);
+            let runs_on = later >> place.end & 1 == 1;
+            if runs_on || inner_spaces & inner_spaces >> 1 != 0 || !column.holds(place, inner_spaces != 0) {
+                return false;
+            }
+            split.cells.push(Word::ascii(place));
+        }
+        split.is_plain = true;
+        true
     }
 
     #[inline]
@@ -74,12 +110,11 @@ impl Layout {
     }
 
     /// Gives each word to the column that it starts in. Returns whether every cell then lines up.
-    #[inline]
-    pub fn cut(&self, words: impl Iterator<Item = Word>, cells: &mut Vec<Word>) -> bool {
+    pub fn cut(&self, words: &[Word], cells: &mut Vec<Word>) -> bool {
         cells.clear();
         let (mut index, mut cell) = (0, Word::default());
         let (mut column, mut last_word) = (&self.columns[0], Word::default());
-        for word in words {
+        for &word in words {
             while word.at.start >= column.limit {
                 let runs_on = cell.at.end > column.limit && cell.line == word.line;
                 if !cell.is_blank() && (runs_on || !column.holds(cell.at, cell != last_word)) {

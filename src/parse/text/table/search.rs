@@ -7,6 +7,7 @@
 use super::column::{Column, NUMBER, WORD, kind};
 use super::words::{Word, overlap};
 use crate::parse::text::source::SourceLine;
+use crate::text::Span;
 
 /// How much dearer the second best way must be.
 const MIN_MARGIN: u32 = 2;
@@ -32,9 +33,25 @@ const SLIP: u32 = 4;
 const OTHER_KIND: u32 = 2;
 /// What a row costs that has no way at all.
 const MAX_COST: u32 = 64;
+/// The most spaces that a device prints between two fields.
+const MAX_SEPARATOR: i64 = 4;
 /// A row that takes more steps is left as it is.
 const MAX_STEPS: usize = 4096;
 const MAX_WORDS: usize = 256;
+
+/// How far right of its column the next cell is expected. After a cell that overflows, that depends on the width
+/// of its field, which the text does not show exactly.
+#[derive(Clone, Copy, Default)]
+struct Shift {
+    least: i64,
+    most: i64,
+}
+
+impl Shift {
+    fn distance(self, offset: i64) -> i64 {
+        (self.least - offset).max(offset - self.most).max(0)
+    }
+}
 
 /// The way so far.
 #[derive(Clone, Copy, Default)]
@@ -44,8 +61,7 @@ struct Way {
     misplacement: u32,
     /// The part that is for unusual phrases and kinds.
     oddness: u32,
-    /// How far right of its column the last cell lay.
-    shift: i64,
+    shift: Shift,
     has_new_blank: bool,
     has_new_phrase: bool,
     /// How many cells follow the one before by a single space and line up with nothing, as in a sentence.
@@ -117,7 +133,11 @@ impl<'s> Search<'s> {
     fn take_best(&self, cells: &mut Vec<Word>) -> bool {
         let Some((way, best)) = &self.best else { return false };
         let has_blank = best[1..].iter().any(|cell| cell.is_blank());
-        let margin = if has_blank && self.words.len() == best.len() { MIN_MARGIN_OVER_COUNT } else { MIN_MARGIN };
+        let margin = match () {
+            () if way.misplacement == 0 && way.shift.most == 0 => 1,
+            () if has_blank && self.words.len() == best.len() => MIN_MARGIN_OVER_COUNT,
+            () => MIN_MARGIN,
+        };
         if self.steps > MAX_STEPS || self.second_cost < way.total() + margin {
             return false;
         }
@@ -185,7 +205,7 @@ impl<'s> Search<'s> {
             return;
         };
         // The likelier way comes first, so that it bounds the others.
-        let is_past = |word: &Word| i64::from(word.at.start) - way.shift.max(0) >= i64::from(column.limit);
+        let is_past = |word: &Word| i64::from(word.at.start) - way.shift.least.max(0) >= i64::from(column.limit);
         let is_likely_blank = self.words.get(first).is_none_or(is_past);
         if is_likely_blank {
             self.leave_blank(first, way);
@@ -239,12 +259,26 @@ impl<'s> Search<'s> {
                 continue;
             }
             let cell = words[first].to(words[last]);
-            let (mut misplacement, shift) = self.misplacement(cell, way.shift);
-            let reaches_on = i64::from(words[last].at.start) - shift.max(0) >= i64::from(column.limit);
-            let start_limit = index.checked_sub(1).map_or(0, |before| self.columns[before].limit);
-            let reaches_back = i64::from(words[first].at.end) - shift.min(0) <= i64::from(start_limit);
-            if last > first && (reaches_on || reaches_back) && !self.is_unspaced {
+            let (mut misplacement, offset) = self.misplacement(cell, way.shift);
+            // A cell that is far from its column does not excuse its own words.
+            let drift = if misplacement == 0 || misplacement == NEARLY_IN_PLACE && offset >= 0 {
+                offset
+            } else {
+                way.shift.least
+            };
+            let before = index.checked_sub(1).map(|before| &self.columns[before]);
+            let reaches_on = i64::from(words[last].at.start) - drift.max(0) >= i64::from(column.limit);
+            let reaches_back = before.is_some_and(|it| i64::from(words[first].at.end) - drift <= i64::from(it.limit));
+            let is_from_blank = cell.at.start != column.heading.start
+                && self.cells.last().is_some_and(|cell| cell.is_blank())
+                && before.is_some_and(|it| i64::from(cell.at.start) - way.shift.least <= i64::from(it.heading.start));
+            if (last > first && (reaches_on || reaches_back) || is_from_blank) && !self.is_unspaced {
                 misplacement += TWO_CELLS;
+            }
+            let mut shift = shift_after(column, cell, offset, self.kinds[first] == NUMBER);
+            // A name may be indented by itself, or with its whole row.
+            if index == 0 && cell.at.end <= column.limit {
+                shift = Shift { least: shift.least.min(0), most: shift.most.max(0) };
             }
             let has_number = self.kinds[first..=last].contains(&NUMBER);
             if column.lines_up(cell.at) && !self.is_unspaced && !column.holds(cell.at, last > first && has_number) {
@@ -258,7 +292,7 @@ impl<'s> Search<'s> {
             let is_crowded = misplacement > 0 && first > 0 && words[first - 1].is_next_to(cell);
             // The last column's text may have several words, but not from left of where it starts.
             let is_free_text =
-                is_last && (i64::from(cell.at.start) - way.shift).abs_diff(column.heading.start.into()) <= 1;
+                is_last && way.shift.distance(i64::from(cell.at.start) - i64::from(column.heading.start)) <= 1;
             self.cells.push(cell);
             let way = Way {
                 cost: way.cost + misplacement + oddness,
@@ -275,26 +309,32 @@ impl<'s> Search<'s> {
     }
 
     /// What `cell` costs for its place in the next column, and how far right of that it lies.
-    fn misplacement(&self, cell: Word, shift: i64) -> (u32, i64) {
+    fn misplacement(&self, cell: Word, shift: Shift) -> (u32, i64) {
         let (column, place) = (&self.columns[self.cells.len()], cell.at);
-        if self.is_unspaced || column.lines_up(place) {
+        if self.is_unspaced || shift.distance(0) == 0 && column.lines_up(place) {
             return (0, 0);
         }
-        let offsets = [column.usual, column.heading].map(|edges| {
-            [i64::from(place.start) - i64::from(edges.start), i64::from(place.end) - i64::from(edges.end)]
-        });
-        let distance = |offset: &i64| offset.abs().min((offset - shift).abs());
-        let offset = offsets.into_iter().flatten().min_by_key(distance).unwrap_or(0);
+        // A cell that starts just where its heading does is in place, whatever came before.
+        if place.start == column.heading.start && shift.most <= 0 {
+            return (0, 0);
+        }
+        let offsets = column.offsets(place);
+        let distance = |offset: &i64| shift.distance(*offset).min(offset.abs() + 1);
+        let offset = offsets.into_iter().min_by_key(distance).unwrap_or(0);
         let before = self.cells.last().filter(|before| !before.is_blank() && before.line == cell.line);
         let is_pushed = offset > 0 && before.is_some_and(|before| place.start <= before.at.end + 2);
-        let is_under = overlap(place, column.heading) > 0 || self.cells.is_empty() && place.end <= column.limit;
+        let unshifted = |edge: u32| u32::try_from(i64::from(edge) - shift.least).unwrap_or(0);
+        let is_under = overlap(Span { start: unshifted(place.start), end: unshifted(place.end) }, column.heading) > 0
+            || self.cells.is_empty() && place.end <= column.limit;
         let is_crowded = offset < 0 && before.is_some_and(|before| before.is_next_to(cell));
-        let cost = match distance(&offset) {
+        // Some devices take up an overflow in the next cell's padding, and are then back in line.
+        let is_back_in_line = offset == 0 || shift.least < 0 && column.lines_up(place);
+        let cost = match shift.distance(offset) {
             0 => 0,
-            _ if is_pushed || is_under => NEARLY_IN_PLACE,
-            distance => (MISPLACED + distance as u32).min(MAX_MISPLACED),
+            _ if is_pushed || is_under || is_back_in_line => NEARLY_IN_PLACE,
+            _ => (MISPLACED + distance(&offset) as u32).min(MAX_MISPLACED),
         };
-        (cost + u32::from(is_crowded), offset)
+        (cost + u32::from(is_crowded && cost > 0), offset)
     }
 
     fn finish(&mut self, way: Way) {
@@ -304,4 +344,16 @@ impl<'s> Search<'s> {
             self.best = Some((way, self.cells.clone()));
         }
     }
+}
+
+/// Where cells are expected after `cell`, which lies `offset` right of its `column`.
+fn shift_after(column: &Column, cell: Word, offset: i64, is_number: bool) -> Shift {
+    let (past_reach, past_limit) =
+        [column.reach, column.limit].map(|edge| i64::from(cell.at.end) - i64::from(edge)).into();
+    // A number's field ends with its heading, and any other shortly before the next column.
+    let most = if is_number { past_reach } else { past_reach.min(past_limit + MAX_SEPARATOR) };
+    if most <= offset.max(0) {
+        return Shift { least: offset, most: offset };
+    }
+    Shift { least: offset.max(past_limit).min(most), most }
 }
