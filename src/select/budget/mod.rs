@@ -117,7 +117,8 @@ impl Budget {
 
     fn consider_section(&mut self, Section { document, spec, continued, .. }: &Section) {
         let judgement = self.judge.document(document, spec.as_deref());
-        self.pool.add(document, rank::of_judgement(document, &judgement), *continued);
+        let goes_on = *continued || document.lines.iter().any(|line| line.reminder && line.has_cells());
+        self.pool.add(document, rank::of_judgement(document, &judgement), goes_on);
     }
 
     /// Text that was not parsed is judged line by line.

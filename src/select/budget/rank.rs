@@ -30,9 +30,9 @@ pub enum Tier {
     Notice,
     /// The other lines of a record that has a finding.
     AroundFinding,
-    /// Names and states where nothing is known, and a log's repeats.
+    /// Records of which nothing is known, and a log's repeats.
     Unjudged,
-    UnjudgedDetail,
+    /// The names and states of records with no fault.
     Fine,
     FineDetail,
 }
@@ -139,8 +139,7 @@ pub fn of_judgement(document: &Document, judgement: &Judgement) -> Vec<Candidate
                 _ if is_around_finding => Tier::AroundFinding,
                 Some(Verdict::Fine) if leads => Tier::Fine,
                 Some(Verdict::Fine | Verdict::Flagged(_)) => Tier::FineDetail,
-                Some(Verdict::Unknown) if leads => Tier::Unjudged,
-                Some(Verdict::Unknown) => Tier::UnjudgedDetail,
+                Some(Verdict::Unknown) => Tier::Unjudged,
                 // A title or a summary is worth less than the records.
                 None => Tier::Fine,
             };
