@@ -13,10 +13,12 @@ use crate::analyze::health::Judged;
 use crate::model::{Document, Kind, Line, Role, ValueKind, level};
 use crate::parse::names::Place;
 use crate::select::Selection;
-use crate::text::{hash, squeeze};
+use crate::text::{has_digit, hash, mix, scan, squeeze};
 
 /// A record that needs more goes on in indented lines.
-pub const MAX_LINE_BYTES: usize = 220;
+const MAX_LINE_BYTES: usize = 220;
+/// With named slots in place of its values, a longer line would be too long.
+const MAX_TEMPLATE_BYTES: usize = 140;
 /// Lines that are nested deeper are not joined.
 const MAX_NESTING: usize = 16;
 
@@ -181,7 +183,7 @@ impl Joiner<'_, '_, '_> {
     fn inline(&self, at: usize, nesting: usize, parts: &mut Vec<Vec<u8>>) -> Option<()> {
         let (choice, document) = (self.choice, self.choice.document);
         let is_record = match document.end(at) > at + 1 {
-            true => document.lines[at].role == Role::Record && !self.is_listed(at),
+            true => document.lines[at].role == Role::Record && self.is_heading(at),
             false => choice.is_first_line(at) && choice.cuts(at).len() > 1,
         };
         if !self.can_join(at) || nesting > MAX_NESTING || is_record {
@@ -220,15 +222,11 @@ impl Joiner<'_, '_, '_> {
     fn is_heading(&self, at: usize) -> bool {
         let (document, line) = (self.choice.document, &self.choice.document.lines[at]);
         let (text, fields) = (document.text(line), self.choice.judgement.fields(at));
-        let is_list = text.contains_str(", ")
-            || fields.iter().any(|field| field.kind == ValueKind::FreeText)
-            || fields.iter().all(Judged::is_state);
-        let is_listed = self.is_listed(at);
-        line.role != Role::Line && !is_listed
-            || text.ends_with(b":")
-            || !is_list && !is_listed
-            || !is_listed
-                && fields.first().is_some_and(|first| first.kind != ValueKind::FreeText && is_identifier(first))
+        if self.is_listed(at) || fields.iter().any(|field| field.kind == ValueKind::FreeText && !field.label.is_empty()) {
+            return text.ends_with(b":");
+        }
+        let is_list = text.contains_str(", ") || fields.iter().all(Judged::is_state);
+        line.role != Role::Line || text.ends_with(b":") || !is_list || fields.first().is_some_and(is_identifier)
     }
 
     /// The fields of line `at` that stay, in the device's words. A heading that lines under it need keeps its first.
@@ -293,8 +291,8 @@ fn balance(text: &[u8], part: Range<usize>, out: &mut Vec<u8>) {
     }
 }
 
-/// Indents what is left of a record under its first line, where the device did not. Also gives each joined line a
-/// shape of its own, since a template's slots could take in the fields after them.
+/// Indents what is left of a record under its first line, where the device did not. Joined lines get one shape only
+/// if they differ in nothing but figures, since a template's slot could otherwise take in the fields after it.
 pub fn tidy(document: &mut Document) {
     for at in 0..document.lines.len() {
         let (mut line, above) = (document.lines[at], document.parent(at).map(|parent| document.lines[parent]));
@@ -306,8 +304,11 @@ pub fn tidy(document: &mut Document) {
         if above.is_some_and(|above| is_record(above) && !above.aligned && above.depth == 0) {
             line.depth = line.depth.max(1);
         }
-        if document.text(&line).contains_str("; ") && !is_event(document, at) {
-            line.shape = hash(at) as u32 | 1 << 30;
+        let text = document.text(&line);
+        if text.contains_str("; ") && !is_event(document, at) {
+            let wording = scan::words(text).map(|word| if has_digit(word) { 1 } else { hash(word) }).fold(0, mix);
+            let own = if text.len() > MAX_TEMPLATE_BYTES { hash(at) } else { wording };
+            line.shape = (own >> 32) as u32 | 1 << 30;
         }
         document.lines[at] = line;
     }

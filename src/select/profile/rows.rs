@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::choice::Choice;
-use super::join::MAX_LINE_BYTES;
 use crate::analyze::health::Judged;
 use crate::model::{Document, Kind, Role, ValueKind};
 use crate::parse::names::{Named, Names, number};
@@ -15,6 +14,8 @@ pub const MIN_ROWS: usize = 3;
 const MAX_ROWS_FOR_EACH_CELL: usize = 5;
 /// A row with more cells is hard to follow.
 const MAX_COLUMNS: usize = 14;
+/// It leaves room for the names that the writer gives to the cells of a column that it hoists.
+const MAX_ROW_BYTES: usize = 200;
 /// The last column, which holds a record's other fields in the device's own words.
 const OTHER: &[u8] = b"other";
 
@@ -59,7 +60,7 @@ impl<'d> Rows<'d> {
             let is_it = |named: &Named| named.line == line && named.place == fields[index].place;
             let Some(named) = names.of_record(record).into_iter().find(is_it) else { continue };
             // Each may need quotes and a comma.
-            if (header_bytes + named.name.len()).max(row_bytes + widest) + 3 < MAX_LINE_BYTES {
+            if (header_bytes + named.name.len()).max(row_bytes + widest) + 3 < MAX_ROW_BYTES {
                 (header_bytes, row_bytes) = (header_bytes + named.name.len() + 3, row_bytes + widest + 3);
                 columns.push(named);
                 keys.push(key);
@@ -92,7 +93,7 @@ impl<'d> Rows<'d> {
             let mut lines = vec![Vec::new()];
             let mut used: usize = cells.iter().map(|cell| cell.len() + 3).sum();
             for part in parts {
-                if used + part.len() >= MAX_LINE_BYTES {
+                if used + part.len() >= MAX_ROW_BYTES {
                     lines.push(Vec::new());
                     used = 0;
                 }
@@ -126,7 +127,9 @@ fn keyed_fields(choice: &Choice, record: usize) -> Vec<(u64, usize, usize)> {
             let field = &fields[place];
             let earlier = seen.entry(field.key).or_default();
             *earlier += 1;
-            let is_followed = fields.get(place + 1).is_some_and(|next| is_bare_figure(next) && choice.stays(index + 1));
+            // `Up 5 hours, 8 minutes` is one value.
+            let goes_on = |next: &Judged| is_bare_figure(next) || next.label.is_empty() && next.kind == ValueKind::Time && field.kind == next.kind;
+            let is_followed = fields.get(place + 1).is_some_and(|next| goes_on(next) && choice.stays(index + 1));
             let has_name =
                 !field.label.is_empty() || line == record && field.kind != ValueKind::Text || is_named_by_kind(field);
             if line == record && place == 0 {

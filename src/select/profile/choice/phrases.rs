@@ -102,6 +102,14 @@ impl Choice<'_, '_> {
             }
             start += group.len();
         }
+        // A bare number and the words next to it are one phrase that the lexer could not read: `1123 are best`.
+        for index in 1..fields.len() {
+            let (number, words) = (&fields[index - 1], &fields[index]);
+            let is_phrase = number.label.is_empty() && number.kind == ValueKind::Number && words.phrase().start == number.phrase().end + 1;
+            if is_phrase && cuts[index - 1..=index].contains(&None) {
+                cuts[index - 1..=index].fill(None);
+            }
+        }
         let Some(kept) = cuts.iter().position(Option::is_none) else { return };
         let has_lines = document.end(at) > at + 1;
         let is_heading = has_lines
@@ -150,8 +158,10 @@ fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
         let cuts = &mut cuts[start..start + clause.len()];
         start += clause.len();
         // `Last clearing of "show interface" counters never`
-        let is_never = clause[clause.len() - 1].value == b"never" && cuts[cuts.len() - 1].is_some();
-        if is_never && clause.iter().all(|field| !has_digit(field.value) && field.severity.is_none()) {
+        let is_quoted = |field: &Judged| text[..field.phrase().end].ends_with(field.value) && text[field.phrase().end..].starts_with(b"\"");
+        let (last, rest) = (cuts[cuts.len() - 1], &clause[..clause.len() - 1]);
+        let is_wording = |field: &Judged| !has_digit(field.value) && field.severity.is_none() && !field.is_assigned(text);
+        if matches!(last, Some(Cut::Default | Cut::Timer | Cut::Usual)) && rest.iter().any(is_quoted) && rest.iter().all(is_wording) {
             cuts.fill(cuts[cuts.len() - 1]);
         }
         if !cuts.contains(&None) {
