@@ -88,9 +88,7 @@ impl<'d, 'j> LineReader<'d, 'j> {
                 _ => field.reading = self.read_cell(field, line.kind == Kind::Row),
             }
         }
-        if !line.has_cells() {
-            excuse_results(&mut fields[first..]);
-        } else if line.kind == Kind::Row && fields[first..].iter().any(|field| field.is_state()) {
+        if !line.has_cells() || line.kind == Kind::Row && fields[first..].iter().any(|field| field.is_state()) {
             excuse_results(&mut fields[first..]);
         }
         labels
@@ -142,11 +140,12 @@ impl<'d, 'j> LineReader<'d, 'j> {
             }
             // A BGP peer's row with no header: `192.0.2.1 ... 3w0d Active`.
             Some(last)
-                if last.kind == ValueKind::Time && before[0].kind == ValueKind::Address && field.label.is_empty() =>
+                if last.kind == ValueKind::Time
+                    && before[0].kind == ValueKind::Address
+                    && field.label.is_empty()
+                    && ["active", "idle", "connect"].iter().any(|state| is(field.value, state)) =>
             {
-                if ["active", "idle", "connect"].iter().any(|state| is(field.value, state)) {
-                    field.column = Column { meaning: Meaning::State, of_session: true, ..field.column };
-                }
+                field.column = Column { meaning: Meaning::State, of_session: true, ..field.column };
             }
             _ => {}
         }

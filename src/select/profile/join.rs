@@ -19,6 +19,7 @@ use crate::text::{has_digit, hash, mix, scan, squeeze};
 const MAX_LINE_BYTES: usize = 220;
 /// With named slots in place of its values, a longer line would be too long.
 const MAX_TEMPLATE_BYTES: usize = 140;
+const MIN_TEMPLATE_RECORDS: u32 = 64;
 /// Lines that are nested deeper are not joined.
 const MAX_NESTING: usize = 16;
 
@@ -125,7 +126,15 @@ impl Joiner<'_, '_, '_> {
             return (at..document.end(at)).filter(|&at| self.shows[at]).for_each(|at| self.selection.keep_line(at));
         }
         let mut text = if self.can_join(at) { self.own_text(at, true) } else { Vec::new() };
-        if text.is_empty() || line.role == Role::Scope && self.choice.is_first_line(at) || line.level < level::BODY {
+        // Many records with tables of their own make no table, but the writer's template gives each a row.
+        let is_for_template = line.role == Role::Record
+            && self.choice.judgement.set_size(at) >= MIN_TEMPLATE_RECORDS
+            && document.children(at).any(|child| self.shows[child] && document.lines[child].kind == Kind::Header);
+        if text.is_empty()
+            || is_for_template
+            || line.role == Role::Scope && self.choice.is_first_line(at)
+            || line.level < level::BODY
+        {
             match text.is_empty() {
                 true => self.selection.keep_line(at),
                 false => self.selection.keep_as(at, text),
@@ -222,7 +231,8 @@ impl Joiner<'_, '_, '_> {
     fn is_heading(&self, at: usize) -> bool {
         let (document, line) = (self.choice.document, &self.choice.document.lines[at]);
         let (text, fields) = (document.text(line), self.choice.judgement.fields(at));
-        if self.is_listed(at) || fields.iter().any(|field| field.kind == ValueKind::FreeText && !field.label.is_empty()) {
+        if self.is_listed(at) || fields.iter().any(|field| field.kind == ValueKind::FreeText && !field.label.is_empty())
+        {
             return text.ends_with(b":");
         }
         let is_list = text.contains_str(", ") || fields.iter().all(Judged::is_state);

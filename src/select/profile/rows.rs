@@ -52,11 +52,11 @@ impl<'d> Rows<'d> {
         }
         let (mut names, mut columns, mut keys) = (Names::new(choice.document), Vec::new(), Vec::new());
         let (mut header_bytes, mut row_bytes) = (OTHER.len(), 0);
-        for key in order {
-            let Place { first: (record, line, index), kept, widest } = places[&key];
-            if kept < MIN_ROWS - 1 || kept * MAX_ROWS_FOR_EACH_CELL < records.len() || columns.len() == MAX_COLUMNS {
-                continue;
-            }
+        order.retain(|key| {
+            places[key].kept >= MIN_ROWS - 1 && places[key].kept * MAX_ROWS_FOR_EACH_CELL >= records.len()
+        });
+        for key in order.into_iter().take(MAX_COLUMNS) {
+            let Place { first: (record, line, index), widest, .. } = places[&key];
             let is_it = |named: &Named| named.line == line && named.place == fields[index].place;
             let Some(named) = names.of_record(record).into_iter().find(is_it) else { continue };
             // Each may need quotes and a comma.
@@ -128,7 +128,9 @@ fn keyed_fields(choice: &Choice, record: usize) -> Vec<(u64, usize, usize)> {
             let earlier = seen.entry(field.key).or_default();
             *earlier += 1;
             // `Up 5 hours, 8 minutes` is one value.
-            let goes_on = |next: &Judged| is_bare_figure(next) || next.label.is_empty() && next.kind == ValueKind::Time && field.kind == next.kind;
+            let goes_on = |next: &Judged| {
+                is_bare_figure(next) || next.label.is_empty() && next.kind == ValueKind::Time && field.kind == next.kind
+            };
             let is_followed = fields.get(place + 1).is_some_and(|next| goes_on(next) && choice.stays(index + 1));
             let has_name =
                 !field.label.is_empty() || line == record && field.kind != ValueKind::Text || is_named_by_kind(field);

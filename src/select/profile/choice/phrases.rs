@@ -105,7 +105,9 @@ impl Choice<'_, '_> {
         // A bare number and the words next to it are one phrase that the lexer could not read: `1123 are best`.
         for index in 1..fields.len() {
             let (number, words) = (&fields[index - 1], &fields[index]);
-            let is_phrase = number.label.is_empty() && number.kind == ValueKind::Number && words.phrase().start == number.phrase().end + 1;
+            let is_phrase = number.label.is_empty()
+                && number.kind == ValueKind::Number
+                && words.phrase().start == number.phrase().end + 1;
             if is_phrase && cuts[index - 1..=index].contains(&None) {
                 cuts[index - 1..=index].fill(None);
             }
@@ -158,10 +160,13 @@ fn spare_sentences(text: &[u8], fields: &[Judged], cuts: &mut [Option<Cut>]) {
         let cuts = &mut cuts[start..start + clause.len()];
         start += clause.len();
         // `Last clearing of "show interface" counters never`
-        let is_quoted = |field: &Judged| text[..field.phrase().end].ends_with(field.value) && text[field.phrase().end..].starts_with(b"\"");
+        let is_quoted = |field: &Judged| {
+            text[..field.phrase().end].ends_with(field.value) && text[field.phrase().end..].starts_with(b"\"")
+        };
         let (last, rest) = (cuts[cuts.len() - 1], &clause[..clause.len() - 1]);
-        let is_wording = |field: &Judged| !has_digit(field.value) && field.severity.is_none() && !field.is_assigned(text);
-        if matches!(last, Some(Cut::Default | Cut::Timer | Cut::Usual)) && rest.iter().any(is_quoted) && rest.iter().all(is_wording) {
+        let is_wording =
+            |field: &Judged| !has_digit(field.value) && field.severity.is_none() && !field.is_assigned(text);
+        if last.is_some() && rest.iter().any(is_quoted) && rest.iter().all(is_wording) {
             cuts.fill(cuts[cuts.len() - 1]);
         }
         if !cuts.contains(&None) {
