@@ -26,9 +26,15 @@ pub fn piece_at(text: &[u8], start: usize) -> Option<Piece> {
         Some(length) => start + length,
         None => end_of_long(text, start, start + head.len())?,
     };
-    let returns = text[end..].iter().take_while(|&&byte| byte == b'\r').count();
-    let has_feed = *text.get(end + returns)? == b'\n';
-    Some(Piece { end, next: end + returns + usize::from(has_feed) })
+    // A terminal server may double the CR of a CRLF. With no LF, each CR ends a line.
+    let length = match text[end..] {
+        [] | [b'\r'] | [b'\r', b'\r'] => return None,
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    };
+    Some(Piece { end, next: end + length })
 }
 
 /// The first line end from `from` on, or the first place that is surely between two members or elements.

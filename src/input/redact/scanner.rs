@@ -237,7 +237,8 @@ impl Scanner {
         if self.nesting > MAX_NESTING {
             return vec![Edit::plain(range, WITHHELD_LINE)];
         }
-        let edits = self.scan_whole(rules, &unescaped.text);
+        // An empty string in a list of lines is a blank line, which ends a table.
+        let edits = self.scan_whole(rules, if range.is_empty() { b"\n" } else { &unescaped.text });
         edits.into_iter().map(|edit| unescaped.in_source(edit, range.start)).collect()
     }
 }
