@@ -7,6 +7,9 @@ use super::tree;
 use crate::analyze::health::Severity;
 use crate::model::{Role, Type};
 
+/// So many lines under a prompt show whether the other side has its output.
+const MAX_SAMPLED_LINES: usize = 16;
+
 /// A line of one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Spot {
@@ -71,9 +74,11 @@ impl<'s, 'c> Paired<'s, 'c> {
     /// Whether the line is a prompt that only one side has, though that side has no more output for it.
     pub fn is_stray_prompt(&self, spot: Spot) -> bool {
         let side = self.side(spot);
+        let mut output = (spot.at + 1..side.document.end(spot.at)).take(MAX_SAMPLED_LINES);
+        let is_bare = || !side.has_children(spot.at) && !side.text(spot.at).contains(&b' ');
         side.line(spot.at).role == Role::Command
             && self.partner(spot).is_none()
-            && (!self.is_one_sided(spot) || !side.has_children(spot.at) && !side.text(spot.at).contains(&b' '))
+            && (output.any(|at| self.pairs.partner(spot.side, at).is_some()) || is_bare())
     }
 
     pub fn changes(&self) -> (Vec<Change<'c>>, Ignored) {
