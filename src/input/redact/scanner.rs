@@ -211,7 +211,7 @@ impl Scanner {
         let is_listed = matches!(line.mark_before(token.start), None | Some(b',' | b'[' | b'-')) && !line.is_key(token);
         let resumed = self.listed.take().filter(|_| is_listed);
         // One word has been searched as it stands.
-        if resumed.is_none() && line.text[content.clone()].find_byteset(" \t\\=:<").is_none() {
+        if resumed.is_none() && line.text[content.clone()].find_byteset(" \t\\=:<,").is_none() {
             return;
         }
         let mut inner = resumed.map_or_else(|| self.inner(), |listed| *listed);
