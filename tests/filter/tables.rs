@@ -338,3 +338,21 @@ fn a_table_whose_rows_have_details_goes_on_across_windows() {
     let table = format!("Port          State     Rx-Err   Tx-Err\n{}", (0..9000).map(row).collect::<String>());
     assert_eq!(row_with(&table, "Gi0/8999"), "Port=Gi0/8999, State=up, Tx-Err=44");
 }
+
+#[test]
+fn configuration_with_no_prompt_stays_exact_in_any_dialect() {
+    for statement in [
+        "/ip address add address=192.0.2.N/32 interface=etherN\n",
+        "/configure port 1/1/N admin-state enable\n",
+        "    port 1/1/N\n        no shutdown\n    exit\n",
+        " neighbor 192.0.2.N remote-as 6449N\n",
+        "-A FORWARD -s 192.0.2.N/32 -p tcp -m tcp --dport 22 -j ACCEPT\n",
+        "iface swpN\n    address 192.0.2.N/32\n    mtu 9216\n",
+        "nv set interface swpN ip address 192.0.2.N/32\n",
+        "network.lanN.ipaddr='192.0.2.N'\n",
+        "prefix-set PN\n  192.0.2.N/32,\n  198.51.100.N/32\nend-set\n",
+    ] {
+        let configuration: String = (1..9).map(|n| statement.replace('N', &n.to_string())).collect();
+        assert_eq!(compacted(&configuration), configuration);
+    }
+}

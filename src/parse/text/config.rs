@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 
 use crate::input::banner;
 use crate::model::{Document, Kind};
-use crate::spec::common::configuration::{FREE_TEXT, KEYWORDS, OPENERS};
+use crate::spec::common::configuration::{FREE_TEXT, KEYWORDS, OPENERS, PATH_VERBS};
+use crate::text::class::is_address;
 use crate::text::{ends_in_quotes, scan};
 
 /// How many lines are read to tell configuration from other output.
@@ -20,11 +21,22 @@ pub fn looks_like(body: &[u8]) -> bool {
         if OPENERS.iter().any(|opener| line.starts_with(opener)) {
             return true;
         }
-        if matches!(line[0], b'!' | b'#' | b'}' | b'/') {
+        // `-A INPUT` is a rule of iptables, and `network.lan.proto='static'` a setting of OpenWrt.
+        let is_command = line[0] == b'/' && PATH_VERBS.iter().any(|verb| line.contains_str(verb))
+            || line.starts_with(b"-A ")
+            || line.ends_with(b"'") && line.split_once_str("='").is_some_and(|(key, _)| !key.contains(&b' '));
+        if is_command {
+            (statements, keywords) = (statements + 1, keywords + 1);
+            continue;
+        }
+        // A list within a block, such as a set of prefixes, is neither a statement nor a report.
+        let is_item =
+            keywords > 0 && line.split(|&byte| byte == b' ').next().is_some_and(is_address) && !scan::has_gap(line);
+        if is_item || matches!(line[0], b'!' | b'#' | b'}' | b'/') {
             continue;
         }
         let first = line.split(|&byte| byte == b' ').next().unwrap_or(line);
-        let is_free_text = FREE_TEXT.contains(first);
+        let is_free_text = FREE_TEXT.contains(first) || line.contains_str(" { ");
         if line[0].is_ascii_lowercase()
             && (is_free_text || !line.windows(2).any(|pair| matches!(pair, b": " | b"  " | b", ")))
         {

@@ -109,7 +109,7 @@ impl Layout {
             self.columns = sample.columns(&headings, &joins);
             let mut cells = Vec::new();
             let aligned = sample.words.iter().filter(|words| self.cut(words, &mut cells)).count();
-            if aligned * 5 < rows.len() * 4 && doubtful.len() <= MAX_DOUBTFUL_SPACES {
+            if aligned * 5 < rows.len() * 4 && (1..=MAX_DOUBTFUL_SPACES).contains(&doubtful.len()) {
                 self.columns = sample.cheapest_columns(&headings, &mut joins, &doubtful);
             }
         }
@@ -326,11 +326,15 @@ impl Sample<'_> {
         for &index in doubtful {
             by_words[index] = is_one_name(index);
         }
-        if let Some(other) = Some(cost(&by_words)).filter(|&other| other <= least) {
+        if let Some(other) = (by_words != joins).then(|| cost(&by_words)).filter(|&other| other <= least) {
             least = other;
             joins.copy_from_slice(&by_words);
         }
         for &index in doubtful {
+            // No change can gain enough once the rows fit well.
+            if least <= rows.len() as u32 {
+                break;
+            }
             joins[index] ^= true;
             match cost(joins) {
                 other if other + (rows.len() as u32) < least => least = other,
