@@ -140,8 +140,7 @@ fn row_with(input: &str, word: &str) -> String {
         }
     }
     compacted(input);
-    let mut options = Options::default();
-    options.format = Format::Json;
+    let options = Options { format: Format::Json, ..Options::default() };
     let json = nterse::compact(input.as_bytes(), &options).unwrap().text;
     let mut found = Vec::new();
     find(&serde_json::from_slice(&json).unwrap(), word, &mut found);
@@ -331,8 +330,8 @@ fn a_table_whose_rows_have_details_goes_on_across_windows() {
     let row = |n: usize| {
         format!(
             "Gi0/{n:<10}up        {:<9}{}\n    Last change: {n} days ago\n",
-            if n % 2 == 0 { "44" } else { "" },
-            if n % 2 == 0 { "" } else { "44" }
+            if n.is_multiple_of(2) { "44" } else { "" },
+            if n.is_multiple_of(2) { "" } else { "44" }
         )
     };
     let table = format!("Port          State     Rx-Err   Tx-Err\n{}", (0..9000).map(row).collect::<String>());
@@ -355,4 +354,26 @@ fn configuration_with_no_prompt_stays_exact_in_any_dialect() {
         let configuration: String = (1..9).map(|n| statement.replace('N', &n.to_string())).collect();
         assert_eq!(compacted(&configuration), configuration);
     }
+}
+
+#[test]
+fn a_flag_may_name_its_own_column() {
+    let table = "Interface   Grp  Pri P State   Active          Virtual IP\n\
+                 Vl10        10   110 P Active  local           192.0.2.1\n\
+                 Vl20        20   100   Standby 198.51.100.2    198.51.100.1\n";
+    assert!(row_with(table, "Vl10").contains("Pri=110, P=P, State=Active"));
+    assert!(row_with(table, "Vl20").contains("Pri=100, State=Standby"));
+}
+
+#[test]
+fn a_cell_that_overflows_pushes_the_rest_of_its_row_along() {
+    let row = |[port, peer, cost, state, drops]: [&str; 5]| {
+        format!("{port:<9} {peer:<15} {cost:>6} {state:<10} {drops:>6}\n")
+    };
+    let mut table = row(["Port", "Peer", "Cost", "State", "Drops"]);
+    table.extend((1..9).map(|n| row([&format!("Gi0/{n}"), "192.0.2.1", ["10", ""][n % 2], "up", "0"])));
+    table += &row(["TenGigE0/0/0/1.516", "192.0.2.2", "20", "admin down", "7"]);
+    table += &row(["Gi1/1", "2001:db8:31b9:144::49d", "", "up", "44"]);
+    assert_eq!(row_with(&table, "516"), "Port=TenGigE0/0/0/1.516, Peer=192.0.2.2, Cost=20, State=admin down, Drops=7");
+    assert_eq!(row_with(&table, "Gi1/1"), "Port=Gi1/1, Peer=2001:db8:31b9:144::49d, State=up, Drops=44");
 }

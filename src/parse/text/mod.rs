@@ -171,7 +171,7 @@ pub fn with_plain_columns(text: &[u8]) -> Cow<'_, [u8]> {
 }
 
 fn plain<'t>(text: &'t [u8], tabs: &mut Tabs) -> Cow<'t, [u8]> {
-    let text = match tabs.to_bars(text) {
+    let text = match tabs.replace_with_bars(text) {
         Some(barred) => Cow::Owned(source::with_spaces(&barred).into_owned()),
         None => source::with_spaces(text),
     };

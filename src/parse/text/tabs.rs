@@ -20,7 +20,7 @@ pub struct Tabs {
 
 impl Tabs {
     /// `text` with the cells of such tables between bars, if it has any.
-    pub fn to_bars(&mut self, text: &[u8]) -> Option<Vec<u8>> {
+    pub fn replace_with_bars(&mut self, text: &[u8]) -> Option<Vec<u8>> {
         if self.count == 0 && !text.contains(&b'\t') {
             return None;
         }

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::words::{overlap, share_an_edge};
 use crate::parse::text::source::{SourceLine, has_number};
-use crate::spec::common::columns::PLACEHOLDERS;
+use crate::spec::common::columns::{ENDINGS, PLACEHOLDERS};
 use crate::spec::common::fields::STATES;
 use crate::text::class::{Class, is_time_unit};
 use crate::text::has_digit;
@@ -78,7 +78,8 @@ fn goes_on_naming(above: &SourceLine, line: &SourceLine, rows: &[SourceLine]) ->
     }
     let is_small = |word: &[u8]| word[0].is_ascii_lowercase();
     let is_cell = |word: &[u8]| PLACEHOLDERS.contains(word) || STATES.contains(word);
-    let changes_case = !words(above.text).any(is_small) && words(line.text).next().is_some_and(is_small);
+    let changes_case = !words(above.text).any(is_small)
+        && words(line.text).next().is_some_and(|word| is_small(word) && !ENDINGS.contains(word));
     let is_over_numbers = |name| {
         let has_number_there =
             |row: &SourceLine| word_spans(row.text).any(|word| overlap(word, name) > 0 && has_digit(word.of(row.text)));
@@ -162,7 +163,7 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
         }
         let has_letter = word.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
         names += usize::from(is_name && has_letter);
-        numbered += usize::from(!is_name && !(has_letter && !line.rule_below.is_empty()));
+        numbered += usize::from(!is_name && (!has_letter || line.rule_below.is_empty()));
     }
     // A number by itself is a value, and one after a word may be part of a name, as in `Port 1`.
     let has_lone_number = || line.cells().iter().any(|cell| cell.of(line.text).iter().all(u8::is_ascii_digit));

@@ -187,8 +187,9 @@ impl Table {
         if is_ruled || self.layout.first_compartment.is_some() && rows > 1 && valued > 0 {
             return true;
         }
-        // With no rule, only its difference from the rows shows that the first line is a header.
-        let repeats_a_name = |index: usize| !names[index].is_empty() && cells(index).any(|cell| cell == names[index]);
+        // With no rule, only its difference from the rows shows that the first line is a header. A flag's column
+        // may be named by the flag, as `P` is.
+        let repeats_a_name = |index: usize| names[index].len() > 1 && cells(index).any(|cell| cell == names[index]);
         let is_pair = names.len() == 2;
         let is_spaced = |line: &SourceLine| line.cells().len() > 2;
         valued > usize::from(!top.has_gap())
@@ -228,8 +229,11 @@ impl Table {
             if self.layout.first_compartment.is_none() && line.has_gap() && self.layout.split(&[*line], &mut split) {
                 // Under a rule, the last column may hold a list.
                 let cells = split.cells[..split.cells.len() - usize::from(is_ruled)].iter();
-                let gaps =
-                    |cell: &words::Word| SourceLine::new(cell.bytes.of(line.text)).cells().len().saturating_sub(1);
+                // The padding in `(  39)` parts no cells.
+                let gaps = |cell: &words::Word| {
+                    let text = cell.bytes.of(line.text);
+                    SourceLine::new(text).cells().len().saturating_sub(1 + text.find_iter("(  ").count())
+                };
                 rows += 1;
                 overfull += usize::from(cells.map(gaps).any(|gaps| gaps > 1));
             }
@@ -293,7 +297,7 @@ fn likely_rows<'l, 't>(header: &[SourceLine], body: &'l [SourceLine<'t>]) -> Vec
                 && (last_word_start(body[at].text) + 1..last_name).contains(&next.indent)
         })
     };
-    let is_whole = |&at: &usize| !is_broken(at) && !(at > 0 && is_broken(at - 1));
+    let is_whole = |&at: &usize| !(is_broken(at) || at > 0 && is_broken(at - 1));
     let mut rows: Vec<_> = (0..body.len()).filter(is_whole).map(|at| &body[at]).filter(has_columns).collect();
     if rows.is_empty() {
         rows.extend(body.iter().filter(has_columns));

@@ -48,11 +48,13 @@ impl Layout {
         {
             return true;
         }
-        // Values beside their labels belong to no column.
+        // Values beside their labels belong to no column, and nor does a message such as `%LINK-3-UPDOWN: ...`.
         let labels = scan::count_pairs(text, one_of(b":>"), one_of(b" "))
             + scan::count_pairs(text, |bytes| scan::between(bytes, b'g', b'z'), one_of(b":")) / 3
             + text.find_iter("=>").count();
-        labels < 2 + usize::from(!split.flags.is_empty())
+        let has_log_tag = scan::has_pair(text, one_of(b"%"), |bytes| scan::between(bytes, b'A', b'Z'));
+        !(has_log_tag && labels > 0)
+            && labels < 2 + usize::from(!split.flags.is_empty())
             && search::split(&self.columns, lines, &by_width, &mut split.cells)
     }
 

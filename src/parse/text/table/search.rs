@@ -66,6 +66,8 @@ struct Way {
     has_new_phrase: bool,
     /// How many cells follow the one before by a single space and line up with nothing, as in a sentence.
     crowded: u32,
+    /// Some cell is as far out of place as can be.
+    has_adrift_cell: bool,
 }
 
 impl Way {
@@ -146,12 +148,19 @@ impl<'s> Search<'s> {
         let is_complete = filled as usize + usize::from(cells[0].is_blank()) == cells.len();
         let is_familiar = self.columns[0].habits.is_some() && filled > 2 && way.oddness * 2 <= filled;
         match (self.is_unspaced, is_complete) {
-            (true, _) => is_familiar,
+            (true, _) => is_familiar && self.is_mostly_values(),
             // Each cell may be a little out of place, or a few far out.
             (false, true) if is_familiar && (way.oddness == 0 || way.crowded * 2 < filled) => true,
             (false, true) => way.misplacement + way.oddness <= 3 * filled && way.crowded * 3 <= filled,
-            (false, false) => way.misplacement + way.oddness <= 2 * filled && way.crowded * 4 <= filled,
+            (false, false) => {
+                !way.has_adrift_cell && way.misplacement + way.oddness <= 2 * filled && way.crowded * 4 <= filled
+            }
         }
+    }
+
+    /// With single spaces only, that is what tells a row from a sentence.
+    fn is_mostly_values(&self) -> bool {
+        self.kinds.iter().filter(|&&kind| kind != WORD).count() * 2 >= self.kinds.len()
     }
 
     /// Whether the row lines up well with a blank between two cells, which counting would fill.
@@ -181,7 +190,7 @@ impl<'s> Search<'s> {
             && first == self.words.len()
             && has_value
             // Single spaces may be a sentence's, unless the column's kinds are known.
-            && (cells.windows(2).all(|two| !two[0].is_next_to(two[1])) || self.columns[0].habits.is_some() && odd == 0 && cells.len() > 2)
+            && (cells.windows(2).all(|two| !two[0].is_next_to(two[1])) || self.columns[0].habits.is_some() && odd == 0 && cells.len() > 2 && (!self.is_unspaced || self.is_mostly_values()))
             && odd * 4 < cells.len()
             && cells[0].at.start < self.columns[0].limit
             && !cells.iter().enumerate().any(|(index, cell)| is_astray((index, cell)) && (cells.len() < self.words.len() || odd > 0))
@@ -289,6 +298,16 @@ impl<'s> Search<'s> {
             if is_tail && cell.at.start != column.heading.start {
                 misplacement += TWO_CELLS;
             }
+            // No one parts two cells by a single space, and pads within the second.
+            let has_gap = words[first..=last].windows(2).any(|two| !two[0].is_next_to(two[1]));
+            if has_gap
+                && !habits.has_gaps
+                && first > 0
+                && words[first - 1].is_next_to(cell)
+                && cell.at.start != column.heading.start
+            {
+                misplacement += TWO_CELLS;
+            }
             let is_crowded = misplacement > 0 && first > 0 && words[first - 1].is_next_to(cell);
             // The last column's text may have several words, but not from left of where it starts.
             let is_free_text =
@@ -301,6 +320,7 @@ impl<'s> Search<'s> {
                 shift,
                 has_new_blank: way.has_new_blank,
                 has_new_phrase: way.has_new_phrase || last > first && !habits.has_phrases && !is_free_text,
+                has_adrift_cell: way.has_adrift_cell || misplacement >= MAX_MISPLACED,
                 crowded: way.crowded + u32::from(is_crowded),
             };
             self.deal(last + 1, way);
