@@ -146,7 +146,9 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
     if fields > usize::from(!line.rule_below.is_empty()) * 2 && !is_underlined {
         return false;
     }
-    let is_other = |word: &[u8]| word.contains(&b'=') || word.starts_with(b"***") || word.ends_with(b"....");
+    let is_other = |word: &[u8]| {
+        word.contains(&b'=') || word.starts_with(b"0x") || word.starts_with(b"***") || word.ends_with(b"....")
+    };
     let (mut names, mut numbered) = (0, 0);
     for word in words(&line.text[label..]) {
         if word.ends_with(b":") || word.ends_with(b",") && !is_underlined || is_other(word) {
@@ -165,8 +167,9 @@ pub fn could_name_columns(line: &SourceLine) -> bool {
         names += usize::from(is_name && has_letter);
         numbered += usize::from(!is_name && (!has_letter || line.rule_below.is_empty()));
     }
-    // A number by itself is a value, and one after a word may be part of a name, as in `Port 1`.
-    let has_lone_number = || line.cells().iter().any(|cell| cell.of(line.text).iter().all(u8::is_ascii_digit));
+    // A number that opens a cell is a value, and one after a word may be part of a name, as in `Port 1`.
+    let has_lone_number =
+        || line.cells().iter().any(|cell| words(cell.of(line.text)).take(1).flatten().all(u8::is_ascii_digit));
     names > numbered
         && (numbered == 0 || !line.rule_below.is_empty() || !has_lone_number())
         && (label == 0 || names > 1)

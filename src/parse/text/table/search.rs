@@ -18,6 +18,8 @@ const NEARLY_IN_PLACE: u32 = 1;
 /// Any other cell costs this and its distance, up to `MAX_MISPLACED`.
 const MISPLACED: u32 = 2;
 const MAX_MISPLACED: u32 = 8;
+/// A cell that costs this much could belong to a blank beside it.
+const ADRIFT: u32 = 7;
 /// A blank or a second word, before the column's habits are known and against them.
 const UNKNOWN: u32 = 2;
 const UNUSUAL: u32 = 3;
@@ -66,7 +68,7 @@ struct Way {
     has_new_phrase: bool,
     /// How many cells follow the one before by a single space and line up with nothing, as in a sentence.
     crowded: u32,
-    /// Some cell is as far out of place as can be.
+    /// Some cell is [`ADRIFT`].
     has_adrift_cell: bool,
 }
 
@@ -276,7 +278,10 @@ impl<'s> Search<'s> {
                 way.shift.least
             };
             let before = index.checked_sub(1).map(|before| &self.columns[before]);
-            let reaches_on = i64::from(words[last].at.start) - drift.max(0) >= i64::from(column.limit);
+            let reaches_on = last > first
+                && i64::from(words[last].at.start)
+                    - drift.min(self.misplacement(words[first], way.shift).1.max(way.shift.least)).max(0)
+                    >= i64::from(column.limit);
             let reaches_back = before.is_some_and(|it| i64::from(words[first].at.end) - drift <= i64::from(it.limit));
             let is_from_blank = cell.at.start != column.heading.start
                 && self.cells.last().is_some_and(|cell| cell.is_blank())
@@ -284,7 +289,7 @@ impl<'s> Search<'s> {
             if (last > first && (reaches_on || reaches_back) || is_from_blank) && !self.is_unspaced {
                 misplacement += TWO_CELLS;
             }
-            let mut shift = shift_after(column, cell, offset, self.kinds[first] == NUMBER);
+            let mut shift = shift_after(column, self.columns.get(index + 1), cell, offset, self.kinds[first] == NUMBER);
             // A name may be indented by itself, or with its whole row.
             if index == 0 && cell.at.end <= column.limit {
                 shift = Shift { least: shift.least.min(0), most: shift.most.max(0) };
@@ -320,7 +325,7 @@ impl<'s> Search<'s> {
                 shift,
                 has_new_blank: way.has_new_blank,
                 has_new_phrase: way.has_new_phrase || last > first && !habits.has_phrases && !is_free_text,
-                has_adrift_cell: way.has_adrift_cell || misplacement >= MAX_MISPLACED,
+                has_adrift_cell: way.has_adrift_cell || misplacement >= ADRIFT,
                 crowded: way.crowded + u32::from(is_crowded),
             };
             self.deal(last + 1, way);
@@ -367,7 +372,7 @@ impl<'s> Search<'s> {
 }
 
 /// Where cells are expected after `cell`, which lies `offset` right of its `column`.
-fn shift_after(column: &Column, cell: Word, offset: i64, is_number: bool) -> Shift {
+fn shift_after(column: &Column, next: Option<&Column>, cell: Word, offset: i64, is_number: bool) -> Shift {
     let (past_reach, past_limit) =
         [column.reach, column.limit].map(|edge| i64::from(cell.at.end) - i64::from(edge)).into();
     // A number's field ends with its heading, and any other shortly before the next column.
@@ -375,5 +380,6 @@ fn shift_after(column: &Column, cell: Word, offset: i64, is_number: bool) -> Shi
     if most <= offset.max(0) {
         return Shift { least: offset, most: offset };
     }
-    Shift { least: offset.max(past_limit).min(most), most }
+    let past_next = next.map_or(0, |next| i64::from(cell.at.end) + 1 - i64::from(next.heading.start));
+    Shift { least: offset.max(past_next).min(most), most }
 }
