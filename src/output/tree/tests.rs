@@ -274,7 +274,7 @@ fn chunk_headers_go_wherever_the_input_is_cut() {
     for (input, wanted) in [(framed, plain), (&in_crlf.0, in_crlf.1), (numbered, numbered)] {
         for chunk in 1..=input.len() {
             let (mut unframer, mut text) = (Unframer::default(), Vec::new());
-            let emit = &mut |bytes: &[u8]| Ok(text.extend_from_slice(bytes));
+            let emit = &mut |bytes: &[u8]| std::io::Write::write_all(&mut text, bytes);
             input.as_bytes().chunks(chunk).for_each(|bytes| unframer.push(bytes, emit).unwrap());
             unframer.flush(emit).unwrap();
             assert_eq!(String::from_utf8(text).unwrap(), wanted, "in chunks of {chunk}");
