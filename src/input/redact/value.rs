@@ -314,10 +314,10 @@ fn find_in_element(tag: &Token, slot: Slot, finds: &mut Finds) {
     let is_alone = || text[..tag.start - 1].trim_ascii().is_empty();
     if start == text.len() && is_alone() {
         finds.sequel = Some(Sequel::Value(slot));
-    } else if text[end..].starts_with(b"</") || end == text.len() && is_alone() {
-        if finds.take_keyed(start..start + text[start..end].trim_ascii_end().len(), slot) {
-            finds.unescape_last(Escapes::Entities);
-        }
+    } else if (text[end..].starts_with(b"</") || end == text.len() && is_alone())
+        && finds.take_keyed(start..start + text[start..end].trim_ascii_end().len(), slot)
+    {
+        finds.unescape_last(Escapes::Entities);
     }
 }
 
