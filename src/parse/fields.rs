@@ -86,7 +86,7 @@ impl Clauses<'_> {
         let mut at = self.leading_time().unwrap_or_else(|| self.leading_flags());
         while at < self.words.len() {
             let end = self.clause_end(at);
-            if self.words[at].class == Class::Name && self.word(at)[0] == b'%' {
+            if self.words[at].class == Class::Name && self.word(at).starts_with(b"%") {
                 at = self.push_without_colon(at..at + 1, ValueKind::Event);
             } else if let Some(value) = self.next_assigned(at..end) {
                 at = self.assignments(at..value, end);
@@ -208,7 +208,9 @@ impl Clauses<'_> {
         let is_value = |at: usize| !matches!(self.words[at].class, Class::Plain | Class::Remark | Class::Symbol);
         let Some(last_value) = before.clone().rfind(|&at| is_value(at)) else { return before };
         let names_a_thing = matches!(self.words[last_value].class, Class::Address | Class::Time)
-            || self.words[last_value].class == Class::Name && last_value == 0
+            || last_value == 0
+                && (self.words[0].class == Class::Name
+                    || self.words[0].class == Class::Figure && self.word(0).contains(&b'/'))
             || before.clone().any(|at| self.word(at) == b"is");
         if last_value + 1 < before.end && names_a_thing {
             // `Gi0/1 current state: UP`
@@ -234,7 +236,7 @@ impl Clauses<'_> {
     /// Where the next label starts among the words between two colons.
     fn label_start(&self, between: Range<usize>) -> usize {
         let last = between.end - 1;
-        let is_capitalised = |at: usize| self.is_prose(at) && self.word(at)[0].is_ascii_uppercase();
+        let is_capitalised = |at: usize| self.is_prose(at) && self.word(at).first().is_some_and(u8::is_ascii_uppercase);
         let is_title = |at: usize| is_capitalised(at) && self.word(at).get(1).is_some_and(u8::is_ascii_lowercase);
         let is_lower = |at: usize| self.is_prose(at) && !is_capitalised(at);
         if between.len() == 1 || self.is_setting(between.end) && self.text[self.words[last].span.end as usize] == b'=' {
@@ -407,7 +409,10 @@ impl Clauses<'_> {
     /// `Gig 0/1`
     fn is_port_apart(&self, at: usize, next: usize) -> bool {
         // `For 1/0/1` is a port, but `for 306 days` is not.
-        if self.word(at)[0].is_ascii_lowercase() && self.word(at).len() <= 3 && !self.word(next).contains(&b'/') {
+        if self.word(at).first().is_some_and(u8::is_ascii_lowercase)
+            && self.word(at).len() <= 3
+            && !self.word(next).contains(&b'/')
+        {
             return false;
         }
         matches!(self.words[next].class, Class::Figure | Class::Number) && words::PORT_TYPES.contains(self.word(at))
@@ -470,7 +475,10 @@ impl Clauses<'_> {
     /// The ends of the label and the value of the first pair among plain words.
     fn pair_end(&self, range: Range<usize>) -> Option<(usize, usize)> {
         let start = range.start;
-        if range.len() >= 2 && self.word(start)[0].is_ascii_lowercase() && words::KEYWORDS.contains(self.word(start)) {
+        if range.len() >= 2
+            && self.word(start).first().is_some_and(u8::is_ascii_lowercase)
+            && words::KEYWORDS.contains(self.word(start))
+        {
             return Some((start + 1, start + 2));
         }
         let state = (start + 1..range.end).find(|&at| words::STATES.contains(self.word(at)))?;

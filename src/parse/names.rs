@@ -285,6 +285,7 @@ pub fn column_name<'d>(document: &'d Document, header: usize, column: usize) -> 
         [] if rows.clone().any(|row| document.cells(row).nth(column).is_some_and(|cell| cell.starts_with(b";;;"))) => {
             b"comment"
         }
+        [] if column == name_column(document, header) => b"name",
         [] => b"flags",
         name => name,
     }

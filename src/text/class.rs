@@ -214,7 +214,9 @@ pub fn is_time_unit(word: &[u8]) -> bool {
 pub fn is_flag(word: &[u8]) -> bool {
     const MAX_FLAG_BYTES: usize = 5;
     let lower = word.iter().filter(|byte| byte.is_ascii_lowercase()).count();
-    word.len() <= MAX_FLAG_BYTES && (lower < 2 || matches!(word, b"ia" | b"su")) && !word[0].is_ascii_digit()
+    word.len() <= MAX_FLAG_BYTES
+        && (lower < 2 || matches!(word, b"ia" | b"su"))
+        && !word.first().is_some_and(u8::is_ascii_digit)
 }
 
 #[cfg(test)]

@@ -22,7 +22,8 @@ fn text_that_release_0_1_wrote_opens_whole() {
 #[test]
 fn plain_expand_names_the_option_at_an_old_template() {
     let old = "[each: $1 is $2\n MTU 1500]\nGi1 up\nGi2 down\n";
-    let run = |arguments: &[&str]| assert_cmd::cargo::cargo_bin_cmd!("nterse").args(arguments).write_stdin(old).assert();
+    let run =
+        |arguments: &[&str]| assert_cmd::cargo::cargo_bin_cmd!("nterse").args(arguments).write_stdin(old).assert();
     let refusal = run(&["expand"]).code(2);
     assert!(String::from_utf8_lossy(&refusal.get_output().stderr).contains("expand --from 0.1"));
     run(&["expand", "--from", "0.1"]).success().stdout("Gi1 is up\n MTU 1500\n\nGi2 is down\n MTU 1500\n");

@@ -27,7 +27,8 @@ fn line_with<'a>(text: &'a str, part: &str) -> &'a str {
 
 /// A port with `counters` lines of traffic counts that differ from port to port.
 fn port(number: usize, counters: usize) -> String {
-    let kinds = ["unicast", "multicast", "broadcast", "jumbo", "tagged", "routed", "bridged", "queued", "shaped", "copied"];
+    let kinds =
+        ["unicast", "multicast", "broadcast", "jumbo", "tagged", "routed", "bridged", "queued", "shaped", "copied"];
     let mut text = format!(
         "Ethernet1/{number} is up\n  Hardware is a ten gigabit port on the first line card\n  \
          MTU 9216 bytes, BW 10000000 Kbit\n  Queueing strategy: fifo\n"
@@ -35,7 +36,8 @@ fn port(number: usize, counters: usize) -> String {
     for section in ["RX", "TX"] {
         text += &format!("  {section}\n");
         for (index, kind) in kinds.iter().take(counters).enumerate() {
-            text += &format!("    {} {kind} frames seen on this port\n", number * number * (index + 31) + section.len());
+            text +=
+                &format!("    {} {kind} frames seen on this port\n", number * number * (index + 31) + section.len());
         }
         text += "    0 runts  0 CRC\n";
     }

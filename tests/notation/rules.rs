@@ -4,10 +4,10 @@ use crate::{compacted, expanded, line_with, port, ports};
 
 #[test]
 fn slots_have_names_and_a_header_repeats_them() {
-    let text = compacted(&ports(5, 1, |_, port| port));
+    let text = compacted(&ports(5, 1, |_, port| port)).replace('"', "").replace(',', " ");
     assert!(text.starts_with("[each row is like this:\n<name> is <state>\n"), "{text}");
-    assert!(text.contains("]\nname,state,"), "{text}");
-    assert!(line_with(&text, "Ethernet1/3").starts_with("Ethernet1/3,up,281"), "{text}");
+    assert!(text.contains("]\nname state RX unicast"), "{text}");
+    assert!(line_with(&text, "Ethernet1/3").starts_with("Ethernet1/3 up 281"), "{text}");
 }
 
 #[test]
@@ -24,7 +24,11 @@ fn a_rare_error_count_has_its_label_and_its_section() {
         };
         let text = compacted(&ports(count, 1, spoil));
         let line = line_with(&text, "987654321");
-        assert!(line.starts_with(&format!("Ethernet1/{odd},up")) && line.ends_with("; 987654321 CRC (under TX)"), "{line}");
+        assert!(
+            line.replace(',', " ").starts_with(&format!("Ethernet1/{odd} up"))
+                && line.ends_with("; 987654321 CRC (under TX)"),
+            "{line}"
+        );
     }
 }
 
@@ -45,7 +49,7 @@ fn a_record_that_does_not_fit_is_text_and_the_rows_go_on() {
     let odd = "Vlan10 is up, line protocol is up\n  Hardware is EtherSVI\n  Internet address is 192.0.2.1/24\n";
     let text = compacted(&ports(8, 1, |number, port| if number == 4 { port + odd } else { port }));
     assert!(text.contains("\n\nVlan10 is up, line protocol is up\n Hardware is EtherSVI\n"), "{text}");
-    assert!(text.contains("[more rows as above]\nname,state,"), "{text}");
+    assert!(text.contains("[more rows as above]\nname"), "{text}");
 }
 
 #[test]
@@ -71,14 +75,23 @@ fn a_records_own_list_is_under_its_row() {
     };
     let text = compacted(&(1..=20).map(route).collect::<String>());
     assert!(text.starts_with("[each row is like this: B <prefix> [20/0] via <via>, <time>]\n"), "{text}");
-    assert!(text.contains("\n198.51.100.24/29 192.0.2.3 1w3d\n [20/0] via 192.0.2.99, 4w1d\n198.51.100.32/29"), "{text}");
+    assert!(
+        text.contains("\n198.51.100.24/29 192.0.2.3 1w3d\n [20/0] via 192.0.2.99, 4w1d\n198.51.100.32/29"),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_line_that_is_worded_otherwise_keeps_its_value_whole() {
     let peer = |number: usize| {
-        let state = if number.is_multiple_of(2) { "Idle (no route to peer)".to_owned() } else { format!("Established, up for {number}w") };
-        format!("Peer is 192.0.2.{number}, an external link of this router\n  Session state = {state}\n  Hold time is ninety seconds\n  Route refresh was both advertised and received\n")
+        let state = if number.is_multiple_of(2) {
+            "Idle (no route to peer)".to_owned()
+        } else {
+            format!("Established, up for {number}w")
+        };
+        format!(
+            "Peer is 192.0.2.{number}, an external link of this router\n  Session state = {state}\n  Hold time is ninety seconds\n  Route refresh was both advertised and received\n"
+        )
     };
     let text = compacted(&(1..=8).map(peer).collect::<String>());
     assert!(line_with(&text, "192.0.2.4").contains("Idle (no route to peer)"), "{text}");
@@ -93,9 +106,22 @@ fn braces_hold_three_or_more_whole_labels() {
 
 #[test]
 fn a_long_table_gives_a_steady_column_once_but_never_a_state() {
-    let row = |number: usize| format!("{:<16}{:<18}{:<12}up\n", format!("10.0.{number}.0/24"), format!("192.0.2.{}", number / 20), "learnt-bgp");
-    let text = compacted(&format!("Prefix          Gateway           Source      Status\n{}", (0..60).map(row).collect::<String>()));
-    assert!(text.starts_with("[in every row: Source=learnt-bgp (column 3)]\n[rows below: Gateway=192.0.2.0 (column 2)]\n"), "{text}");
+    let row = |number: usize| {
+        format!(
+            "{:<16}{:<18}{:<12}up\n",
+            format!("10.0.{number}.0/24"),
+            format!("192.0.2.{}", number / 20),
+            "learnt-bgp"
+        )
+    };
+    let text = compacted(&format!(
+        "Prefix          Gateway           Source      Status\n{}",
+        (0..60).map(row).collect::<String>()
+    ));
+    assert!(
+        text.starts_with("[in every row: Source=learnt-bgp (column 3)]\n[rows below: Gateway=192.0.2.0 (column 2)]\n"),
+        "{text}"
+    );
     assert!(text.contains("\n[rows below: Gateway=192.0.2.1]\n10.0.20.0/24 up\n"), "{text}");
 }
 

@@ -59,7 +59,7 @@ impl Page {
             let (compactor, colours) = (Compactor::new(&options, &mut pager), self.colours(on_terminal));
             let for_people = on_terminal || self.lessopen || colours;
             // A template needs a command's whole output, however slowly it comes.
-            let is_live = on_terminal && options.textfsm.is_none();
+            let is_live = on_terminal && options.textfsm.is_none() && !options.query.names_fields();
             let compactor =
                 if for_people { compactor.for_people(colours).fitting_width(terminal_width()) } else { compactor };
             feed(compactor, input, is_live).map(drop)

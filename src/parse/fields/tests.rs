@@ -19,6 +19,7 @@ fn labels_end_in_colons_signs_leaders_and_padding() {
         ("Radio state........... Enabled", "Radio state=Enabled"),
         ("physical type          E1", "physical type=E1"),
         ("name=\"a b\" mtu=1500 comment=to the core cost=4", "name=a b|mtu=1500|comment=to the core|cost=4"),
+        ("40GE0/0/1 current state : DOWN", "<value>=40GE0/0/1|current state=DOWN"),
         ("Queue 3: 5", "Queue 3=5"),
         ("Vlan10 current state: UP", "<interface>=Vlan10|current state=UP"),
         ("Next hop: 192.0.2.1 via ae0.0 weight 0x1", "Next hop=192.0.2.1|via=ae0.0|weight=0x1"),
@@ -88,7 +89,7 @@ fn any_line_has_its_values_in_order_and_apart() {
         "....",
         "Description",
         "<",
-        "-",
+        "\"\"",
     ];
     let (mut random, mut reader) = (fastrand::Rng::with_seed(1), FieldReader::default());
     for _ in 0..50_000 {

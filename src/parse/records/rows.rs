@@ -53,9 +53,11 @@ pub fn name_column(document: &Document, header: usize) -> usize {
     let rows =
         lines.take(SAMPLE_ROWS).take_while(|line| line.kind != Kind::Header).filter(|line| line.kind == Kind::Row);
     let names = document.cells(&document.lines[header]);
-    let holds_flags = |cell: &[u8]| cell.is_empty() || is_flag(cell) && !has_digit(cell);
+    let holds_flags = |cell: &[u8]| cell.is_empty() || cell.starts_with(b";;;") || is_flag(cell) && !has_digit(cell);
     let holds_names = |(column, name): (usize, &[u8])| {
-        !name.is_empty() && !rows.clone().all(|row| holds_flags(document.cell(row, column)))
+        let mut cells = rows.clone().map(|row| document.cell(row, column));
+        // With no heading, a column needs a name in every row, as `Opens:` is under `Sent  Rcvd`.
+        if name.is_empty() { cells.all(|cell| cell.len() > 3 && !holds_flags(cell)) } else { !cells.all(holds_flags) }
     };
     names.enumerate().take(2).position(holds_names).unwrap_or(0)
 }

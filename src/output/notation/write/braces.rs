@@ -59,6 +59,11 @@ impl<'a> Joiner<'a> {
         let (mut items, mut around, mut length, mut count) = (Vec::new(), None, 0, 0);
         for (at, text) in lines {
             let Some(phrases) = self.phrases(at, text, item, may_split) else { break };
+            // Zeros on different lines may count different things, such as input and output.
+            let is_split = phrases.len() > 1;
+            if is_split && count > 0 {
+                break;
+            }
             let beside = |(whole, inner): &(Range<usize>, Range<usize>)| {
                 (&text[whole.start..inner.start], &text[inner.end..whole.end])
             };
@@ -71,6 +76,9 @@ impl<'a> Joiner<'a> {
             }
             items.extend(phrases.into_iter().map(|(_, inner)| &text[inner]));
             count += 1;
+            if is_split {
+                break;
+            }
         }
         let (before, after) = around?;
         let braced = [before, b"{", &items.join(braces::SEPARATOR), b"}", after].concat();
@@ -97,6 +105,7 @@ impl<'a> Joiner<'a> {
             };
             (!field.label.is_empty() && !range.is_empty() && range.end <= text.len()).then_some(range)
         };
+        let may_split = may_split && !fields.iter().any(|field| field.in_label);
         let fields: Vec<&Field> = fields.iter().filter(|field| !field.in_label).collect();
         if let [field] = fields[..] {
             return Some(vec![(0..text.len(), inner(field)?)]).filter(|_| braces::can_hold(text));
@@ -105,7 +114,7 @@ impl<'a> Joiner<'a> {
         let joints =
             || fields.windows(2).map(|pair| text.get(pair[0].phrase.end as usize..pair[1].phrase.start as usize));
         let is_list = joints().all(|joint| joint == Some(b", "))
-            || fields.len() > 2 && joints().all(|joint| matches!(joint, Some(b" " | b"  ")));
+            || fields.len() > 2 && joints().all(|joint| joint == Some(b"  "));
         let is_whole = fields.first()?.phrase.start == 0 && fields.last()?.phrase.end as usize == text.len();
         if !may_split
             || is_in_tree

@@ -10,7 +10,7 @@ use super::rows::{Row, Rows};
 use super::sheet::Sheet;
 use super::stretches;
 use super::table::{Table, is_row_of};
-use crate::model::{Kind, Line};
+use crate::model::{Kind, Line, Role};
 use crate::output::notation::syntax::cells::Separator;
 use crate::output::notation::syntax::{markers, range};
 use crate::tokens::estimate;
@@ -64,12 +64,15 @@ impl<'a> Folder<'a> {
     fn write_text(&mut self, lines: Range<usize>, depth: u16) -> usize {
         let (document, at) = (&self.sheet.document, lines.start);
         let (line, groups) = (&document.lines[at], self.groups);
-        let is_leaf = |next: usize| document.end(next) == next + 1 && groups.run_at(next).is_none();
+        let is_leaf = |next: usize| {
+            document.lines.get(next + 1).is_none_or(|below| below.depth <= line.depth) && groups.run_at(next).is_none()
+        };
         let is_beside = |next: &usize| {
             let other = &document.lines[*next];
             other.kind == Kind::Text
                 && !other.aligned
-                && other.level == line.level
+                && (other.level == line.level
+                    || other.role == Role::Line && line.role == Role::Record && other.level == line.level + 1)
                 && other.depth == line.depth
                 && is_leaf(*next)
         };
@@ -196,7 +199,7 @@ impl<'a> Folder<'a> {
         }
         for (index, part) in parts.iter().enumerate() {
             let rows = rows_of(part);
-            match self.resumption(run.group, depth) {
+            match self.resumption(run.group, depth).filter(|_| !run.restates) {
                 _ if index > 0 => self.page.notation(depth, false, markers::MORE_COLUMNS),
                 Some(marker) => self.page.notation(depth, first.after_gap, &marker),
                 None => self.write_template(run, first, rows.cells(&rows.rows[0])[0].unwrap_or_default(), shift),

@@ -28,7 +28,7 @@ impl Screen {
     fn paint(self, text: &[u8], findings: impl FnOnce() -> Vec<Finding>, out: &mut Vec<u8>) {
         let mut copied = 0;
         for Finding { range, severity } in if self.colour { findings() } else { Vec::new() } {
-            let colour = if severity == Severity::Notice { YELLOW } else { RED };
+            let colour = if severity < Severity::Fault { YELLOW } else { RED };
             out.extend(
                 [&text[copied..range.start], colour.as_bytes(), &text[range.clone()], RESET.as_bytes()].concat(),
             );

@@ -14,7 +14,7 @@ use crate::text::scan::{any, one_of, same};
 use crate::tokens::estimate;
 
 /// In a shorter table, a reader would rather see every column in its place.
-const MIN_ROWS_TO_HOIST: usize = 8;
+const MIN_ROWS_TO_HOIST: usize = 12;
 /// A column goes to a bracket line only if at most one row in this many has another value.
 const ROWS_PER_EXCEPTION: usize = 8;
 /// What `Name=value (column 3)` costs beside its value, and what a bracket line does.
@@ -49,8 +49,12 @@ impl<'a> Table<'a> {
             rows.push(cells, Vec::new(), at + 1..next);
             at = next;
         }
-        rows.fold_ranges(range::MAX_ROWS);
-        let (bracket_lines, later_lines) = if for_people { Default::default() } else { hoist(&mut rows) };
+        // A header that is marked as aligned, such as that of a table of counts, keeps every row and column.
+        if !line.aligned {
+            rows.fold_ranges(range::MAX_ROWS);
+        }
+        let (bracket_lines, later_lines) =
+            if for_people || line.aligned { Default::default() } else { hoist(&mut rows) };
         let is_slow = line.reminder && rows.rows.len() < MIN_ROWS_TO_CHOOSE && rows.names.len() > 1;
         let is_plain = bracket_lines.is_empty() && !is_slow && !sheet.is_in_tree(header) && are_plain_words(&rows);
         let separator = match () {
@@ -183,7 +187,8 @@ fn usual_values<'a>(rows: &Rows<'a>) -> Vec<Option<Usual<'a>>> {
 fn can_leave_rows(rows: &Rows, column: usize, value: Option<&[u8]>) -> bool {
     let name = rows.names[column];
     let is_named = !name.is_empty() && rows.names.iter().filter(|other| **other == name).count() == 1;
-    if !is_named || is_state_label(name) {
+    // `brief` puts each record's rare fields in a last column, `other`.
+    if !is_named || is_state_label(name) || name == b"other" {
         return false;
     }
     let health = health::Column::new(name);

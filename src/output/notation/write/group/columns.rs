@@ -5,16 +5,21 @@ use std::ops::Range;
 use super::pattern::{Lines, Pattern};
 use super::remarks::MAX_REMARK_BYTES;
 use crate::analyze::health;
-use crate::model::{Document, Field, Kind, ValueKind};
+use crate::model::{Document, Field, Kind, Line, Role, ValueKind};
 use crate::output::notation::syntax::cells::Cell;
 use crate::output::notation::syntax::{markers, template};
+use crate::output::notation::write::sheet::Sheet;
 use crate::parse::names::{self, Named, Names};
 use crate::text::majority;
 use crate::text::scan::same;
 use crate::tokens::estimate;
 
 /// The most values that a record's rows give, in all their parts.
-pub const MAX_COLUMNS: usize = 48;
+pub const MAX_COLUMNS: usize = 200;
+/// Past this many, the device's own layout of a record reads better than its rows.
+const MAX_COLUMNS_IN_TEXT: usize = 40;
+/// What may go under a row without being a list, such as a second path.
+const MAX_LOOSE_OWN_LINES: usize = 2;
 /// A template on one line has no header, so its slots are counted off by eye.
 const MAX_COLUMNS_ON_ONE_LINE: usize = 12;
 /// A difference is rare if at most one record in this many has it.
@@ -67,6 +72,7 @@ impl Place<'_> {
 
 pub struct Planner<'p, 'a> {
     pub document: &'a Document,
+    pub is_in_tree: bool,
     pub outline: &'p [Pattern<'a>],
     pub places: Vec<Place<'a>>,
     pub records: Vec<Record>,
@@ -125,9 +131,10 @@ fn without_numbers(label: &[u8]) -> &[u8] {
 }
 
 impl<'p, 'a> Planner<'p, 'a> {
-    pub fn new(document: &'a Document, outline: &'p [Pattern<'a>]) -> Self {
+    pub fn new(sheet: &'a Sheet, outline: &'p [Pattern<'a>]) -> Self {
+        let (document, is_in_tree) = (&sheet.document, sheet.is_in_tree(outline[0].line));
         let places = places(document, outline);
-        Planner { document, outline, places, records: Vec::new(), values: Vec::new(), present: Vec::new() }
+        Planner { document, is_in_tree, outline, places, records: Vec::new(), values: Vec::new(), present: Vec::new() }
     }
 
     /// The places that rows show, in order.
@@ -147,12 +154,13 @@ impl<'p, 'a> Planner<'p, 'a> {
             at += usize::from(is_present);
             is_present || pattern.is_optional
         });
-        // Exact lines cannot be moved in under a row, and a table's rows cannot be parted from its header.
+        // Only a record's own list goes under its row. Otherwise the row and the text would be two halves of it.
         let (own_lines, depth) = (&self.document.lines[at..end], self.document.lines[start].depth);
-        let can_go_under =
-            || own_lines.iter().all(|line| line.depth > depth || !matches!(line.kind, Kind::Exact | Kind::Note));
-        let is_rest_apart = own_lines.first().is_none_or(|first| first.kind != Kind::Row);
-        if has_lines && is_rest_apart && can_go_under() {
+        let is_list = |first: &Line| {
+            let is_short = own_lines.len() <= MAX_LOOSE_OWN_LINES;
+            first.kind != Kind::Row && (self.is_in_tree || is_short || matches!(first.role, Role::Record | Role::Table))
+        };
+        if has_lines && own_lines.first().is_none_or(is_list) && own_lines.iter().all(|line| line.depth > depth) {
             self.records.push(Record { start, own_lines: at..end, first_value, remarks: Vec::new() });
         } else {
             self.values.truncate(first_value);
@@ -191,7 +199,14 @@ impl<'p, 'a> Planner<'p, 'a> {
         for index in 0..self.places.len() {
             self.places[index].role = self.cheapest_use(index, misfit_tokens);
         }
-        let most = if self.outline.len() == 1 { MAX_COLUMNS_ON_ONE_LINE } else { MAX_COLUMNS };
+        if self.is_in_tree {
+            self.show_all_if_remarks_abound();
+        }
+        let most = match self.outline.len() {
+            1 => MAX_COLUMNS_ON_ONE_LINE,
+            _ if self.is_in_tree => MAX_COLUMNS,
+            _ => MAX_COLUMNS_IN_TEXT,
+        };
         loop {
             let columns = || self.places.iter().enumerate().filter(|(_, place)| place.role == Use::Column);
             let least_varied = columns().filter(|(_, place)| !place.is_needed).min_by_key(|(_, place)| place.differing);
@@ -202,6 +217,17 @@ impl<'p, 'a> Planner<'p, 'a> {
                 if other == index || self.places[other].role == Use::Twin(index) {
                     self.places[other].role = if self.may_remark(other) { Use::Remark } else { Use::Fixed };
                 }
+            }
+        }
+    }
+
+    /// In records with hundreds of values, each has many rare ones. Those are columns then, or few records would fit.
+    fn show_all_if_remarks_abound(&mut self) {
+        let is_rare = |place: &Place| matches!(place.role, Use::Fixed | Use::Remark);
+        let rare: usize = self.places.iter().filter(|place| is_rare(place)).map(|place| place.differing).sum();
+        if rare * 2 > self.records.len() * super::remarks::MAX_REMARKS {
+            for place in self.places.iter_mut().filter(|place| is_rare(place) && place.differing > 0) {
+                place.role = Use::Column;
             }
         }
     }
@@ -303,6 +329,7 @@ impl<'p, 'a> Planner<'p, 'a> {
         let mut others = self.values_of(index).flatten().filter(|value| !same(value, place.usual)).take(SAMPLE_RECORDS);
         let pattern = &self.outline[place.line];
         let is_short_line = place.line > 0
+            && pattern.text[0].is_ascii_alphabetic()
             && pattern.text.len() <= MAX_REMARK_BYTES
             && self.document.lines[pattern.line].kind == Kind::Text;
         place.can_remark && (is_short_line || place.is_labelled() && others.all(is_one_word_off))

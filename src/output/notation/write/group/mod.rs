@@ -33,7 +33,7 @@ const MAX_ATTEMPTS: usize = 8;
 const MAX_JUDGING_RECORDS: usize = 96;
 const STRETCH_RECORDS: usize = 12;
 /// A template must save one in this many of its records' tokens.
-const MIN_SAVED_SHARE: usize = 7;
+const MIN_SAVED_SHARE: usize = 6;
 /// What `[more rows as above]` costs, with a little to keep a lone record as text.
 const RESUMPTION_TOKENS: usize = 10;
 /// A row or two between lines of text are worth the reader's trouble only if they have names, and stand for
@@ -41,6 +41,13 @@ const RESUMPTION_TOKENS: usize = 10;
 const MIN_LONE_LINES: usize = 5;
 /// `Lane 3: up` is as short as a row.
 const MIN_TOKENS_SAVED_ON_ONE_LINE: usize = 4;
+/// Fewer rows would chop up lines that are short already.
+const MIN_ROWS_ON_ONE_LINE: usize = 5;
+/// A template needs a row for each so many of its columns, up to `MIN_ROWS_OF_ANY_WIDTH`.
+const COLUMNS_PER_ROW: usize = 2;
+const MIN_ROWS_OF_ANY_WIDTH: usize = 5;
+/// After more lines of other text, a reader has lost sight of a template.
+const MAX_LINES_TO_LOOK_BACK: usize = 60;
 /// Rows in several parts come so many at a time, so that a record's parts stay near each other.
 const MAX_RECORDS_IN_PARTS: usize = 64;
 /// Records that are nested deeper stay text, so that time stays linear.
@@ -52,6 +59,8 @@ pub struct Run {
     /// Indexes into the group's records.
     pub records: Range<usize>,
     pub lines: Range<usize>,
+    /// The template is too far above to be taken up again.
+    pub restates: bool,
 }
 
 #[derive(Default)]
@@ -203,19 +212,30 @@ fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let most = if group.parts.len() > 1 { MAX_RECORDS_IN_PARTS } else { usize::MAX };
     let neighbours = group.records.chunk_by(|above, record| above.own_lines.end == record.start);
     for records in neighbours.flat_map(|records| records.chunks(most)) {
+        let lines = records[0].start..records[records.len() - 1].own_lines.end;
+        let is_near = runs.last().is_some_and(|last: &Run| lines.start - last.lines.end <= MAX_LINES_TO_LOOK_BACK);
         let is_enough = match group.template.lines.len() {
-            1 => records.len() >= MIN_RECORDS && saved_each >= MIN_TOKENS_SAVED_ON_ONE_LINE,
-            _ if records.len() >= MIN_RECORDS => true,
-            lines => group.has_names && group.parts.len() <= records.len() && lines * records.len() >= MIN_LONE_LINES,
+            1 => records.len() >= MIN_ROWS_ON_ONE_LINE && saved_each >= MIN_TOKENS_SAVED_ON_ONE_LINE,
+            _ if group.is_in_tree => {
+                records.len() >= MIN_RECORDS || group.has_names && group.parts.len() <= records.len()
+            }
+            _ if !group.has_names => false,
+            length if is_near => group.parts.len() <= records.len() && length * records.len() >= MIN_LONE_LINES,
+            // A wide header is worth learning only for several rows.
+            _ => {
+                records.len()
+                    >= MIN_RECORDS.max(group.template.names.len().div_ceil(COLUMNS_PER_ROW).min(MIN_ROWS_OF_ANY_WIDTH))
+            }
         };
-        if is_enough && saved_each * records.len() > later_cost {
-            let lines = records[0].start..records[records.len() - 1].own_lines.end;
-            runs.push(Run { group: index, records: start..start + records.len(), lines });
-            (saved, count) = (saved + saved_each * records.len() - later_cost, count + records.len());
+        let restates = !is_near && (runs.is_empty() || !group.is_in_tree);
+        let cost = later_cost + if restates && !group.is_in_tree { first_cost } else { 0 };
+        if is_enough && saved_each * records.len() > cost {
+            runs.push(Run { group: index, records: start..start + records.len(), lines, restates });
+            (saved, count) = (saved + saved_each * records.len() - cost, count + records.len());
         }
         start += records.len();
     }
-    let saved = saved.checked_sub(first_cost)?;
+    let saved = saved.checked_sub(if group.is_in_tree { first_cost } else { 0 })?;
     // A heading over a long list is no row: it would save next to nothing of the whole.
     let all_lines: usize = runs.iter().map(|run| run.lines.len()).sum();
     (count >= MIN_RECORDS && saved * MIN_SAVED_SHARE >= group.text_tokens * count && saved >= all_lines)

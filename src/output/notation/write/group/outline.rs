@@ -219,13 +219,10 @@ fn pair_up<'a>(
 ) {
     let optional =
         |lines: &mut Lines<'a>, line| Entry { pattern: Rc::new(Pattern::new(lines, line, record)), is_optional: true };
-    let must_pair = entries.len() == 1 && others.len() == 1;
     for entry in entries {
         let is_first = entry.pattern.line == entry.pattern.record;
         let mut near = others.clone().take(MAX_OPTIONAL_LINES).filter(|&other| is_first == (other == record));
-        let Some((other, wider)) =
-            near.find_map(|other| Some((other, widened(lines, &entry.pattern, other, must_pair)?)))
-        else {
+        let Some((other, wider)) = near.find_map(|other| Some((other, widened(lines, &entry.pattern, other)?))) else {
             merged.push(Entry { is_optional: true, ..entry.clone() });
             continue;
         };

@@ -143,11 +143,6 @@ impl<'a> Pattern<'a> {
         if self.is_fixed || lines.sheet.is_in_tree(at) != lines.sheet.is_in_tree(self.line) {
             return false;
         }
-        // A pattern with no words of its own would take any line.
-        let is_bare = self.is_open_ended && self.fields[0].value.start == 0 && self.fields.len() == 1;
-        if is_bare && !lines.key(at, self.line == self.record).is_some_and(|key| self.keys.contains(&key)) {
-            return false;
-        }
         let first = values.len();
         if self.read_between_literals(text, values).is_some() {
             return true;

@@ -1,9 +1,9 @@
 //! A template, and the records that are rows under it.
 
-use super::columns::{Planner, Record, SAMPLE_RECORDS};
+use super::columns::{Place, Planner, Record, SAMPLE_RECORDS};
 use super::pattern::{Lines, Pattern};
 use super::{MIN_RECORDS, parts};
-use crate::model::Kind;
+use crate::model::{Kind, ValueKind};
 use crate::output::notation::syntax::cells::{Cell, Separator};
 use crate::output::notation::syntax::template::{self, Template};
 use crate::output::notation::write::rows::Rows;
@@ -21,6 +21,7 @@ pub struct Group<'a> {
     pub has_remarks: bool,
     /// Its records differ in their first lines, so a row says which record it is.
     pub has_names: bool,
+    pub is_in_tree: bool,
     pub records: Vec<Record>,
     /// The columns under each header. Most groups have one.
     pub parts: Vec<Vec<usize>>,
@@ -37,7 +38,7 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     /// The group of those of `nodes` that fit `outline`, if enough do.
     pub fn new(lines: &mut Lines<'a>, outline: &[Pattern<'a>], nodes: &[usize]) -> Option<Group<'a>> {
-        let mut planner = Planner::new(&lines.sheet.document, outline);
+        let mut planner = Planner::new(lines.sheet, outline);
         if planner.places.is_empty() {
             return None;
         }
@@ -64,13 +65,15 @@ impl<'a> Group<'a> {
             (source.kind == Kind::Text && !source.aligned && *pattern.text == *line.text).then_some(pattern.line)
         };
         let places = planner.columns();
+        let is_name = |place: &Place| {
+            place.line == 0 && place.field.kind != ValueKind::Time && place.differing * 2 >= planner.records.len()
+        };
         let mut group = Group {
             sources: planner.outline.iter().zip(&template.lines).map(source).collect(),
             depth: template.lines.iter().map(|line| line.depth).min().unwrap_or(0),
             has_remarks: planner.records.iter().any(|record| !record.remarks.is_empty()),
-            has_names: places
-                .iter()
-                .any(|&place| planner.places[place].line == 0 && planner.places[place].differing > 0),
+            has_names: places.iter().map(|&place| &planner.places[place]).any(is_name),
+            is_in_tree: planner.is_in_tree,
             parts: parts::split(&planner, &template),
             is_needed: places.iter().map(|&place| planner.places[place].is_needed).collect(),
             text_tokens: planner.text_tokens(),

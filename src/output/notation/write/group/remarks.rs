@@ -11,7 +11,7 @@ use crate::text::Span;
 use crate::text::scan::same;
 
 /// A record that differs in more ways is printed as text.
-const MAX_REMARKS: usize = 4;
+pub const MAX_REMARKS: usize = 3;
 /// A longer line is no remark.
 pub const MAX_REMARK_BYTES: usize = 90;
 
@@ -126,7 +126,7 @@ impl Planner<'_, '_> {
         let headings = above
             .filter(|line| line.depth < depth || line.text.ends_with(b":"))
             .take(2)
-            .chain([&template.lines[place.line]]);
+            .chain(Some(&template.lines[place.line]).filter(|_| wanted.range.start > 0));
         let placed =
             headings.filter(|heading| !heading.text.first().is_some_and(u8::is_ascii_digit)).filter_map(|heading| {
                 let name = heading.text.split(|byte| b":<,".contains(byte)).next()?.trim_ascii_end();

@@ -71,7 +71,13 @@ pub fn push_value(text: &mut Vec<u8>, value: &[u8]) {
 
 /// A name that can stand in a slot and in a header.
 fn short_name(field: &Named) -> Vec<u8> {
-    let long = if field.name.len() <= MAX_NAME_BYTES { &field.name } else { field.label };
+    let long = if field.name.len() <= 2 * MAX_NAME_BYTES { &field.name } else { field.label };
+    // The section stays, however long the label: `RX`, and then the label's last words.
+    let section = long.strip_suffix(field.label).filter(|section| {
+        section.len() <= MAX_NAME_BYTES / 4 && section.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b' ')
+    });
+    let (section, long) =
+        section.filter(|_| !field.label.is_empty()).map_or((&b""[..], long), |section| (section, field.label));
     let mut name = Vec::new();
     for word in long.split(|byte| b" <>[]{},;\"\\:$".contains(byte)).rev().filter(|word| !word.is_empty()) {
         if !name.is_empty() && name.len() + word.len() >= MAX_NAME_BYTES {
@@ -79,5 +85,9 @@ fn short_name(field: &Named) -> Vec<u8> {
         }
         name = if name.is_empty() { word.to_vec() } else { [word, b" ", &name].concat() };
     }
-    if name.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()) { name } else { field.kind.name().into() }
+    if name.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()) {
+        [section, &name].concat()
+    } else {
+        field.kind.name().into()
+    }
 }

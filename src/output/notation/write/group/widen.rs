@@ -15,8 +15,8 @@ const MAX_SWAPPED_WORDS: usize = 2;
 /// A swapped word needs this many others around it that stay.
 const MIN_KEPT_WORDS: usize = 3;
 
-/// A pattern for both `pattern`'s lines and line `at`. Unless the lines `must_pair`, they have to start alike.
-pub fn widened<'a>(lines: &mut Lines<'a>, pattern: &Pattern<'a>, at: usize, must_pair: bool) -> Option<Pattern<'a>> {
+/// A pattern for both `pattern`'s lines and line `at`. They have to start alike, or the slot would have no name.
+pub fn widened<'a>(lines: &mut Lines<'a>, pattern: &Pattern<'a>, at: usize) -> Option<Pattern<'a>> {
     let (sheet, is_first) = (lines.sheet, pattern.line == pattern.record);
     let (own, other) = (&sheet.document.lines[pattern.line], &sheet.document.lines[at]);
     let is_text = |line: &Line| line.kind == Kind::Text && !line.aligned;
@@ -30,7 +30,7 @@ pub fn widened<'a>(lines: &mut Lines<'a>, pattern: &Pattern<'a>, at: usize, must
     }
     // Lines that start otherwise say different things.
     let (own_text, text) = (&pattern.text, sheet.document.text(other));
-    if !must_pair && !is_first && own_text.get(..2) != text.get(..2) && own.shape != other.shape {
+    if !is_first && own_text.get(..2) != text.get(..2) && own.shape != other.shape {
         return None;
     }
     let mut wider = pattern.clone();
@@ -46,7 +46,7 @@ pub fn widened<'a>(lines: &mut Lines<'a>, pattern: &Pattern<'a>, at: usize, must
     }
     open_end(&mut wider, text, &fields);
     let starts_alike = wider.text[..wider.fields.last()?.value.start as usize].iter().any(u8::is_ascii_alphabetic);
-    ((starts_alike || must_pair && !is_first) && wider.read(lines, at, &mut Vec::new())).then_some(wider)
+    (starts_alike && wider.read(lines, at, &mut Vec::new())).then_some(wider)
 }
 
 /// Makes a place of each fixed word that the other line has another for: `RPD release 4` and `MGD release 4`.
