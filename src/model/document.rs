@@ -247,12 +247,6 @@ impl Document {
         copy.take_place_of(line)
     }
 
-    /// The end of the rows that follow line `header` with nothing between them.
-    pub fn table_end(&self, header: usize) -> usize {
-        let rows = self.lines[header + 1..].iter().take_while(|line| line.kind == Kind::Row);
-        header + 1 + rows.count()
-    }
-
     /// A line's text, or its cells with a space between them.
     pub fn words(&self, line: &Line) -> Cow<'_, [u8]> {
         match line.has_cells() {

@@ -275,7 +275,7 @@ fn heading_name(text: &[u8]) -> Option<&[u8]> {
 }
 
 /// The name of a column, which may have no heading. RouterOS prints a row's comment after `;;;`.
-pub fn column_name<'d>(document: &'d Document, header: usize, column: usize) -> &'d [u8] {
+pub fn column_name(document: &Document, header: usize, column: usize) -> &[u8] {
     let name = document.cell(&document.lines[header], column);
     let rows = document.lines[header + 1..document.end(header)]
         .iter()

@@ -9,7 +9,7 @@ use crate::options::{Options, Profile};
 use crate::output::Formatter;
 use crate::output::notation::{self, Encoder, Folded, Screen};
 use crate::panics;
-use crate::parse::{Piece, Reader, Section};
+use crate::parse::{Piece, Reader, Section, tree};
 use crate::select::Profiler;
 use crate::select::budget::{Budget, Fitted};
 use crate::select::query::Answerer;
@@ -241,7 +241,7 @@ impl<W: Write> Output<W> {
             (Some(formatter), _) => formatter.finish()?,
             (None, None) => Vec::new(),
             (None, Some(budget)) => {
-                match budget.finish(&|documents| notation::encode(documents.iter().chain(&self.marker))) {
+                match budget.finish(&|documents| notation::encode(tree::joined(documents).iter().chain(&self.marker))) {
                     Fitted::Whole(text) => text,
                     Fitted::Cut(text, omitted) => {
                         self.report.passed_through.clear();
@@ -297,7 +297,11 @@ impl<W: Write> Output<W> {
     }
 
     /// A piece that `is_answer` is written even if its input is smaller.
-    fn render(&mut self, piece: Piece, is_answer: bool) {
+    fn render(&mut self, mut piece: Piece, is_answer: bool) {
+        // The budget keeps its own copy, and a named format joins the parts of a long tree itself.
+        if let (Piece::Parsed { sections, .. }, true, None) = (&mut piece, is_answer, &self.formatter) {
+            sections.iter_mut().for_each(|section| tree::close_ends(&mut section.document));
+        }
         if let Some(formatter) = &mut self.formatter {
             formatter.take(piece, &mut self.buffer, &mut self.report);
         } else if let Some((screen, encoder)) = &mut self.for_people {

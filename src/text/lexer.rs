@@ -164,11 +164,11 @@ fn is_tight_label(before: &[u8], after: &[u8]) -> bool {
     let is_hex_group = before.len() <= 4 && before.iter().all(u8::is_ascii_hexdigit);
     let goes_on_as_address = || after.iter().take(5).take_while(|byte| **byte != b' ').any(|byte| *byte == b':');
     let ends_in_word = before.last().is_some_and(|&last| last.is_ascii_alphabetic() || b")#".contains(&last));
-    ends_in_word
-        && !before[0].is_ascii_digit()
-        && !before.contains(&b':')
-        && !after.starts_with(b"/")
-        && !(is_hex_group && goes_on_as_address())
+    let is_in_a_value = before[0].is_ascii_digit()
+        || before.contains(&b':')
+        || after.starts_with(b"/")
+        || is_hex_group && goes_on_as_address();
+    ends_in_word && !is_in_a_value
 }
 
 #[cfg(test)]

@@ -85,8 +85,7 @@ pub fn lanes(word: &[u8]) -> impl Iterator<Item = u8x16> {
 #[inline(always)]
 pub fn any(text: &[u8], test: impl Test) -> bool {
     if text.len() <= 16 {
-        return u32::from(test(u8x16::from_array(packed(text).to_le_bytes())).to_bitmask()) & !(u32::MAX << text.len())
-            != 0;
+        return test(u8x16::from_array(packed(text).to_le_bytes())).to_bitmask() & !(u32::MAX << text.len()) != 0;
     }
     let mut at = 0;
     while at < text.len() {

@@ -141,8 +141,7 @@ fn gap_is_needed(written: &[u8], word: Span, next: Option<&Span>, content: &[u8]
 }
 
 fn is_counter(number: Span, next: Option<&Span>, content: &[u8]) -> bool {
-    content[number.range()].iter().all(u8::is_ascii_digit)
-        && next.is_some_and(|next| next.start == number.end + 1 && content[next.start as usize].is_ascii_alphabetic())
+    content[number.range()].iter().all(u8::is_ascii_digit) && next.is_some_and(|next| next.start == number.end + 1)
 }
 
 /// The end of a label, if `word` is that and a dot leader, as in `Status........ Enabled`.

@@ -130,6 +130,17 @@ fn a_query_finds_records_in_any_part_with_their_keys() {
 }
 
 #[test]
+fn what_a_query_or_the_budget_keeps_of_a_long_document_is_a_whole_document() {
+    let original = vrfs(ROUTES).to_string();
+    let (mut query, budget) = (Options::default(), Options { max_tokens: Some(900), ..Options::default() });
+    query.query.pattern = Some("2001:db8:3a00:".to_owned());
+    for (options, documents) in [(query, 2), (budget, 1)] {
+        let kept = run(&original, &options);
+        assert!(kept.matches("[json]").count() == documents && !kept.contains("as it came"), "{kept}");
+    }
+}
+
+#[test]
 fn json_output_streams() {
     let options = with_format(Format::Json);
     let document = vrfs(2 * ROUTES).to_string() + "\n";

@@ -164,6 +164,9 @@ impl<'a> List<'a> {
         if starts.len() == 1 && !is_sure || is_flat && !is_sure && self.ends_paragraphs(document, &starts) {
             return None;
         }
+        if is_flat && self.follow_their_names(document, &starts) {
+            return self.run_from(document, starts[1] - 1, floor, may_nest);
+        }
         let end = if is_flat || is_sure { self.last_end(document, first, last) } else { last + 1 };
         let shift = if is_flat && !is_sure { self.name_lines(document, &starts, floor) } else { 0 };
         let ends = starts[1..].iter().map(|start| start - shift).chain([end]);
@@ -206,6 +209,19 @@ impl<'a> List<'a> {
         let has_gap = |place: usize| place < self.siblings.len() && self.line(document, place).after_gap;
         let is_last = |start: &&usize| !has_gap(**start) && has_gap(**start + 1);
         starts.len() > 2 && starts[1..].iter().filter(is_last).count() * 2 > starts.len()
+    }
+
+    /// Whether the would-be first lines are all the same, and a heading such as `Vlan 10:` opens a paragraph right
+    /// above each but the first. That first block is then a preamble.
+    fn follow_their_names(&self, document: &Document, starts: &[usize]) -> bool {
+        let [_, second, third, ..] = *starts else { return false };
+        let text = |place: usize| document.words(self.line(document, place));
+        let (heading, next) = (self.line(document, second - 1), self.line(document, third - 1));
+        let are_headings = heading.after_gap
+            && next.after_gap
+            && heading.kind == Kind::Text
+            && self.next_like[second - 1] == third - 1;
+        are_headings && second - 1 > starts[0] && text(second) == text(third) && text(second - 1) != text(third - 1)
     }
 
     /// The end of the run's last record, which starts at `last`.

@@ -42,6 +42,15 @@ fn a_record_starts_at_the_first_line_that_recurs_and_keeps_its_last() {
 }
 
 #[test]
+fn a_preamble_with_the_same_labels_does_not_shift_the_records() {
+    let vlans = [10, 20, 30].map(|vlan| format!("\nVlan {vlan}:\nSnooping: on\nLeave: off\n")).concat();
+    assert!(
+        records(&format!("Snooping: on\nLeave: off\n{vlans}"))
+            .ends_with(&["Vlan Snooping: Leave:"; 3].map(String::from))
+    );
+}
+
+#[test]
 fn a_bare_name_opens_its_record() {
     let text = "lan\nmtu: 1\nstate: up\nwan\nmtu: 2\nstate: up\ndmz\nmtu: 3\nstate: down\n";
     assert_eq!(records(text), ["lan mtu: state:", "wan mtu: state:", "dmz mtu: state:"]);

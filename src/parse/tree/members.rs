@@ -96,6 +96,30 @@ pub fn join(whole: &mut Document, part: &Document) {
     }
 }
 
+/// Makes what was selected from a part of a long tree a whole tree, since no other part need follow it.
+pub fn close_ends(document: &mut Document) {
+    for line in document.lines.iter_mut().filter(|line| matches!(line.kind, Kind::Member(_))) {
+        (line.reminder, line.unfinished) = (false, false);
+    }
+}
+
+/// Copies of `selections`, in which those from the parts of one long tree are one whole tree.
+pub fn joined(selections: &[Document]) -> Vec<Document> {
+    let mut wholes: Vec<Document> = Vec::new();
+    for selection in selections {
+        let root = selection.lines.iter().find(|line| matches!(line.kind, Kind::Member(_)));
+        match wholes.last_mut().filter(|_| root.is_some_and(|root| root.reminder)) {
+            Some(whole) => join(whole, selection),
+            None => wholes.push(selection.clone()),
+        }
+    }
+    for whole in &mut wholes {
+        close_ends(whole);
+        whole.link();
+    }
+    wholes
+}
+
 /// How a part of a long document joins its neighbours. Both are 0 for a whole value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ends {

@@ -14,7 +14,7 @@ pub mod value;
 
 pub use self::chunks::Unframer;
 pub use self::device::{LINES_MARKER, MIRROR_MARKER, MIRRORS, ReadText, TEXT_MARKER};
-pub use self::members::{Ends, join, push_members, value_at};
+pub use self::members::{Ends, close_ends, join, joined, push_members, value_at};
 pub use self::split::{MAX_DOCUMENT_BYTES, Part, Sequel, Splitter, has_document, split};
 pub use self::value::{TEXT_KEY, Value};
 use crate::model::{Document, Form, Kind, Syntax, Type, level};

@@ -25,13 +25,16 @@ const MARKER_TOKENS: usize = 2;
 /// A reminder with fewer rows is from a slow stream, whose next row may have a blank cell.
 const MIN_ROWS_TO_CHOOSE: usize = 32;
 
+/// A bracket line among the rows, with the row that it comes before.
+type LaterLine = (usize, Vec<u8>);
+
 pub struct Table<'a> {
     pub rows: Rows<'a>,
     pub separator: Separator,
     /// The lines that give the hoisted columns.
     pub bracket_lines: Vec<Vec<u8>>,
-    /// The lines that give other values for some of those, each with the row that it comes before.
-    pub later_lines: Vec<(usize, Vec<u8>)>,
+    /// The lines that give other values for some of those.
+    pub later_lines: Vec<LaterLine>,
     /// Its header and rows are plain words, which need no decoding.
     pub is_plain: bool,
 }
@@ -93,7 +96,7 @@ fn are_plain_words(rows: &Rows) -> bool {
 
 /// Takes out the columns that are the same in nearly every row, or in long stretches. Returns the lines that
 /// say so above the header, and those among the rows.
-fn hoist(rows: &mut Rows) -> (Vec<Vec<u8>>, Vec<(usize, Vec<u8>)>) {
+fn hoist(rows: &mut Rows) -> (Vec<Vec<u8>>, Vec<LaterLine>) {
     let zero_rows = rows.rows.iter().filter(|row| cells::is_all_zero(rows.cells(row))).count();
     // Where `all 0` does the work, the other rows keep each count under its name.
     if rows.rows.len() < MIN_ROWS_TO_HOIST || zero_rows * 5 > rows.rows.len() {

@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use self::pattern::{Lines, Pattern};
 pub use self::plan::Group;
 use super::sheet::Sheet;
-use crate::model::Kind;
+use crate::model::{Document, Kind};
 use crate::text::shape;
 use crate::tokens::estimate;
 
@@ -46,7 +46,7 @@ const MIN_ROWS_ON_ONE_LINE: usize = 5;
 /// A template needs a row for each so many of its columns, up to `MIN_ROWS_OF_ANY_WIDTH`.
 const COLUMNS_PER_ROW: usize = 2;
 const MIN_ROWS_OF_ANY_WIDTH: usize = 5;
-/// After more lines of other text, a reader has lost sight of a template.
+/// After more lines of other text, or under another heading, a reader has lost sight of a template.
 const MAX_LINES_TO_LOOK_BACK: usize = 60;
 /// Rows in several parts come so many at a time, so that a record's parts stay near each other.
 const MAX_RECORDS_IN_PARTS: usize = 64;
@@ -174,7 +174,7 @@ fn best_group<'a>(
     let mut best: Option<(usize, &[Pattern], Group, Vec<Run>)> = None;
     for outline in &outlines {
         let Some(group) = Group::new(lines, outline, &judging) else { continue };
-        let Some((saved, runs)) = paying_runs(&group, index) else { continue };
+        let Some((saved, runs)) = paying_runs(&lines.sheet.document, &group, index) else { continue };
         if best.as_ref().is_none_or(|(most, ..)| saved > *most) {
             best = Some((saved, outline, group, runs));
         }
@@ -183,7 +183,7 @@ fn best_group<'a>(
         Some((_, _, group, runs)) if judging.len() == records.len() => return (Some((group, runs)), Vec::new()),
         Some((_, outline, ..))
             if let Some(group) = Group::new(lines, outline, records)
-                && let Some((_, runs)) = paying_runs(&group, index) =>
+                && let Some((_, runs)) = paying_runs(&lines.sheet.document, &group, index) =>
         {
             return (Some((group, runs)), Vec::new());
         }
@@ -199,7 +199,7 @@ fn best_group<'a>(
     (None, records.iter().copied().filter(is_tried).collect())
 }
 
-fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
+fn paying_runs(document: &Document, group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let template_tokens: usize =
         group.template.lines.iter().map(|line| estimate(&line.text) + 1 + usize::from(line.depth > 0)).sum();
     let names = group.parts.iter().flatten().map(|&column| estimate(&group.template.names[column]) + 1);
@@ -213,7 +213,10 @@ fn paying_runs(group: &Group, index: usize) -> Option<(usize, Vec<Run>)> {
     let neighbours = group.records.chunk_by(|above, record| above.own_lines.end == record.start);
     for records in neighbours.flat_map(|records| records.chunks(most)) {
         let lines = records[0].start..records[records.len() - 1].own_lines.end;
-        let is_near = runs.last().is_some_and(|last: &Run| lines.start - last.lines.end <= MAX_LINES_TO_LOOK_BACK);
+        let is_near = runs.last().is_some_and(|last: &Run| {
+            lines.start - last.lines.end <= MAX_LINES_TO_LOOK_BACK
+                && document.parent(last.lines.start) == document.parent(lines.start)
+        });
         let is_enough = match group.template.lines.len() {
             1 => records.len() >= MIN_ROWS_ON_ONE_LINE && saved_each >= MIN_TOKENS_SAVED_ON_ONE_LINE,
             _ if group.is_in_tree => {

@@ -69,7 +69,7 @@ impl Planner<'_, '_> {
             };
             fitting.push(
                 (fits
-                    && (row_bytes <= MAX_LINE_BYTES || row_bytes <= 2 * longest())
+                    && (row_bytes <= MAX_LINE_BYTES || row_bytes <= longest())
                     && (!has_optional_lines || has_its_lines()))
                 .then_some(remarks),
             );

@@ -19,6 +19,10 @@ impl Planner<'_, '_> {
             let is_name = index == 0 && column.line == self.outline[0].line && column.names_its_record();
             column.name = if is_name { ValueKind::Name.name().as_bytes().into() } else { short_name(column).into() };
         }
+        // A column that can only be called `text` does not say what its values are.
+        if !self.is_in_tree && self.outline.len() > 1 && columns.iter().any(Named::is_text) {
+            return None;
+        }
         names::number(&mut columns, true);
         let mut slots: Vec<Option<usize>> = Vec::new();
         for place in &self.places {
