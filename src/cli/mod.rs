@@ -43,7 +43,7 @@ fn help_template() -> String {
 
 /// Shrink network-device output before an LLM agent or a person reads it, and lose nothing.
 #[derive(Parser)]
-#[command(name = "nterse", version, args_conflicts_with_subcommands = true, help_template = help_template())]
+#[command(name = "nterse", version, args_conflicts_with_subcommands = true, args_override_self = true, help_template = help_template())]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -401,7 +401,7 @@ impl Clauses<'_> {
     }
 
     fn leads_date(&self, at: usize, end: usize) -> bool {
-        class::is_month_or_day(self.word(at).strip_prefix(b"*").unwrap_or(self.word(at)))
+        class::is_month_or_day(self.word(at))
             && at + 1 < end
             && (!self.is_prose(at + 1) || self.leads_date(at + 1, end))
     }

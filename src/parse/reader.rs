@@ -8,7 +8,7 @@ use super::textfsm;
 use super::tree::{self, Part, Sequel, Splitter, Tree, Unframer};
 use crate::input::redact::Redactor;
 use crate::input::{Decoder, Detector, Output, WINDOW_BYTES, Window, Windows};
-use crate::model::{Document, Dropped, Kind, PassedThrough, Role, Syntax, note};
+use crate::model::{Document, Dropped, Kind, Line, PassedThrough, Role, Syntax, level, note};
 use crate::options::{Format, Options};
 use crate::panics;
 use crate::spec::Spec;
@@ -212,7 +212,9 @@ impl Sections {
 
     /// Opens `document` with copies of the earlier lines that it is under, and notes those that it leaves open.
     fn remind(&mut self, document: &mut Document) {
-        let Some(first_level) = document.lines.first().map(|first| first.level) else { return };
+        // A host, such as `ok: [sw1] =>`, is under no other.
+        let level_of = |first: &Line| if first.role == Role::Host { level::HOST } else { first.level };
+        let Some(first_level) = document.lines.first().map(level_of) else { return };
         let own_lines = document.lines.len();
         for line in self.open.lines.iter().take_while(|line| line.level < first_level) {
             document.push_from(&self.open, line).reminder = true;

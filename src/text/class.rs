@@ -198,7 +198,9 @@ fn is_versioned_word(word: &[u8]) -> bool {
     (0..word.len()).all(|at| !word[at].is_ascii_digit() || is_version(at))
 }
 
+/// IOS puts a `*` before a date when its clock is not set.
 pub fn is_month_or_day(word: &[u8]) -> bool {
+    let word = word.strip_prefix(b"*").unwrap_or(word);
     word.first().is_some_and(u8::is_ascii_uppercase) && MONTHS_AND_DAYS.contains(word)
 }
 

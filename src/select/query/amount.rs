@@ -67,6 +67,8 @@ impl Amount {
             (Some(own), Some(other)) if is_speed(label) || self.seconds.or(wanted.seconds).is_none() => {
                 own.in_step_with(other, label)
             }
+            // Beside `900 mW`, `1W` is no week.
+            (Some(own), Some(other)) if self.seconds.is_none() && own.unit.is_some() => own.in_step_with(other, label),
             // `DLY 10 usec` is 10 as printed, but `5d` must be more than `23:59:59`.
             (Some(own), Some(other)) if is_bare(wanted) && self.seconds.is_some_and(|all| all < own.value) => {
                 (own.value, other.value)

@@ -59,7 +59,7 @@ impl Condition {
         let amount = Amount::parse(text.as_bytes());
         let is_address = text.bytes().all(|byte| byte.is_ascii_hexdigit() || b".:/".contains(&byte));
         match operator {
-            Operator::Orders(_) if amount.is_none() => {
+            Operator::Orders(_) if amount.is_none() || text.contains(['<', '>', '=', '~']) => {
                 return Err(format!("{sign} needs one number or duration, such as 1500, 10G or 2h"));
             }
             Operator::Contains if text.is_empty() => return Err("contains needs a value".into()),
