@@ -83,11 +83,14 @@ struct Clauses<'a> {
 
 impl Clauses<'_> {
     fn read(&mut self) {
-        let mut at = self.leading_time().unwrap_or_else(|| self.leading_flags());
+        let mut at = self.leading_time().or_else(|| self.leading_link()).unwrap_or_else(|| self.leading_flags());
         while at < self.words.len() {
             let end = self.clause_end(at);
-            if self.words[at].class == Class::Name && self.word(at).starts_with(b"%") {
+            if self.is_event(at) {
                 at = self.push_without_colon(at..at + 1, ValueKind::Event);
+            } else if at + 1 < end && self.is_event(at + 1) && self.words[at].class == Class::Name {
+                // The host in `sw1 %PM-4-ERR: ...` is no part of a label.
+                at = self.push_without_colon(at..at + 1, ValueKind::Name);
             } else if let Some(value) = self.next_assigned(at..end) {
                 at = self.assignments(at..value, end);
             } else if at == 0 && end > 2 && self.word(0) == b"default" && matches!(self.word(1), b"via" | b"dev") {
@@ -112,9 +115,30 @@ impl Clauses<'_> {
         self.words[at].class.is_prose()
     }
 
+    fn is_event(&self, at: usize) -> bool {
+        self.words[at].class == Class::Name && self.word(at).starts_with(b"%")
+    }
+
     fn clause_end(&self, start: usize) -> usize {
-        let breaks = |word: &Word| (word.link.pause || word.link.gap) && !word.link.assigns;
-        start + 1 + self.words[start + 1..].iter().take_while(|word| !breaks(word)).count()
+        (start + 1..self.words.len())
+            .find(|&at| self.breaks_before(at) && !self.continues_duration(at))
+            .unwrap_or(self.words.len())
+    }
+
+    fn breaks_before(&self, at: usize) -> bool {
+        self.words.get(at).is_none_or(|word| (word.link.pause || word.link.gap) && !word.link.assigns)
+    }
+
+    /// The commas in `2 weeks, 5 days, 8:24:38 ago` are within one value, unlike that in `10 sec, 5 minute rate 0`.
+    fn continues_duration(&self, at: usize) -> bool {
+        let is_amount = |at: usize| {
+            self.words[at].class == Class::Number && at + 1 < self.words.len() && class::is_time_unit(self.word(at + 1))
+        };
+        if at < 2 || self.words[at].link.gap || !is_amount(at - 2) {
+            return false;
+        }
+        let end = at + 1 + usize::from(is_amount(at));
+        (is_amount(at) || self.words[at].class == Class::Time) && (self.breaks_before(end) || self.word(end) == b"ago")
     }
 
     fn next_assigned(&self, range: Range<usize>) -> Option<usize> {
@@ -124,18 +148,31 @@ impl Clauses<'_> {
     /// Adds the time that opens a log message, and any serial number before it. Returns where they end.
     fn leading_time(&mut self) -> Option<usize> {
         let start = usize::from(self.words.first()?.class == Class::Number && self.words.get(1)?.link.assigns);
-        if self.words[start].class != Class::Time && !self.leads_date(start, self.words.len()) {
+        // NX-OS puts the year first: `2026 Mar 9 10:15:02`.
+        let date = start + usize::from(is_year(self.word(start)) && start + 1 < self.words.len());
+        if self.words[start].class != Class::Time && !self.leads_date(date, self.words.len()) {
             return None;
         }
         let clause = start
             + 1
             + self.words[start + 1..].iter().take_while(|word| !word.link.assigns && !word.link.pause).count();
-        let end = self.value_end(start..clause, false);
+        let end = self.value_end(date.min(clause - 1)..clause, false);
         let has_clock = (start..end).any(|at| self.words[at].class == Class::Time && self.word(at).contains(&b':'));
         if has_clock && start > 0 {
             self.push(0..0, 0..1, ValueKind::Number);
         }
         has_clock.then(|| self.push_without_colon(start..end, ValueKind::Time))
+    }
+
+    /// Adds the index and name in `2: eth0: <UP>`, whose colons make no labels. Returns where they end.
+    fn leading_link(&mut self) -> Option<usize> {
+        let [index, name, flags, ..] = &*self.words else { return None };
+        if index.class != Class::Number || !name.link.assigns || !flags.link.assigns || !self.word(2).starts_with(b"<")
+        {
+            return None;
+        }
+        self.push_without_colon(0..1, ValueKind::Number);
+        Some(self.push_without_colon(1..2, ValueKind::Interface))
     }
 
     /// Adds a value whose colon makes no label of it. Returns where the next clause starts.
@@ -457,8 +494,9 @@ impl Clauses<'_> {
 
     /// Whether a number after part of a time is a day, a year or the count of the next unit.
     fn is_in_time(&self, at: usize, end: usize) -> bool {
-        let is_year = matches!(self.word(at), [b'1', b'9', _, _] | [b'2', b'0', _, _]);
-        is_year || class::is_month_or_day(self.word(at - 1)) || at + 1 < end && class::is_time_unit(self.word(at + 1))
+        is_year(self.word(at))
+            || class::is_month_or_day(self.word(at - 1))
+            || at + 1 < end && class::is_time_unit(self.word(at + 1))
     }
 
     /// Adds the pairs among plain words that precede a label, as in `qdisc noqueue state UP qlen`.
@@ -578,6 +616,10 @@ impl Clauses<'_> {
         };
         self.fields.push(Field { label, value, phrase, kind, in_label: false });
     }
+}
+
+fn is_year(word: &[u8]) -> bool {
+    matches!(word, [b'1', b'9', _, _] | [b'2', b'0', _, _])
 }
 
 #[cfg(test)]

@@ -57,6 +57,14 @@ fn a_value_is_whole() {
             "7: *Mar  9 10:15:02: %PM-4-ERR: Port Gi0/1",
             "<number>=7|<time>=*Mar  9 10:15:02|<event>=%PM-4-ERR|Port=Gi0/1",
         ),
+        (
+            "2026 Mar 9 10:15:02 sw1 %PM-4-ERR: Port Gi0/1",
+            "<time>=2026 Mar 9 10:15:02|<name>=sw1|<event>=%PM-4-ERR|Port=Gi0/1",
+        ),
+        ("Uptime      18 minutes, 56 seconds", "Uptime=18 minutes, 56 seconds"),
+        ("Last change : 2 weeks, 5 days, 8:24:38 ago", "Last change=2 weeks, 5 days, 8:24:38 ago"),
+        ("Hold 10 sec, 5 minute rate 0", "Hold=10 sec|5 minute rate=0"),
+        ("2: lo: <LOOPBACK,UP> mtu 65536", "<number>=2|<interface>=lo|<flags>=<LOOPBACK,UP>|mtu=65536"),
         ("Flags: Active, Int, Ext", "Flags=Active, Int, Ext"),
     ] {
         assert_eq!(fields(line), expected);
