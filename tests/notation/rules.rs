@@ -143,3 +143,13 @@ fn a_device_line_that_looks_like_notation_comes_back_as_it_was() {
     assert!(expanded(&text).ends_with(lookalikes), "{text}");
     assert_eq!(expanded(&compacted(&port(1, 0))).lines().next(), Some("Ethernet1/1 is up"));
 }
+
+#[test]
+fn lines_of_numbers_with_no_labels_keep_the_device_s_layout() {
+    let line = |unit: usize| {
+        let [short, medium, long] = [unit * 3, unit * 5, unit * 7];
+        format!("Unit {unit} {short}.5 ({short}.1 + 0.0) {medium}.5 ({medium}.2 + 0.0) {long}.5 ({long}.3 + 0.0)\n")
+    };
+    let lines: String = (1..40).map(line).collect();
+    assert_eq!(compacted(&lines), lines);
+}

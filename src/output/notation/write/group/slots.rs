@@ -9,6 +9,9 @@ use crate::text::squeeze;
 
 /// A longer name is cut to its last words.
 pub const MAX_NAME_BYTES: usize = 32;
+/// More columns than this that can only be called `number`, `number 2` and so on say less than the device's own lines,
+/// such as `Core 2  34.8 (34.8 + 0.0)  36.4 (36.4 + 0.0)` under their header.
+const MAX_BARE_NUMBERS: usize = 3;
 
 impl Planner<'_, '_> {
     /// The template for the chosen uses, unless a reader would misread its text.
@@ -21,6 +24,10 @@ impl Planner<'_, '_> {
         }
         // A column that can only be called `text` does not say what its values are.
         if !self.is_in_tree && self.outline.len() > 1 && columns.iter().any(Named::is_text) {
+            return None;
+        }
+        let is_bare_number = |column: &&Named| *column.name == *ValueKind::Number.name().as_bytes();
+        if !self.is_in_tree && columns.iter().filter(is_bare_number).count() > MAX_BARE_NUMBERS {
             return None;
         }
         names::number(&mut columns, true);
