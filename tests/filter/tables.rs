@@ -377,3 +377,26 @@ fn a_cell_that_overflows_pushes_the_rest_of_its_row_along() {
     assert_eq!(row_with(&table, "516"), "Port=TenGigE0/0/0/1.516, Peer=192.0.2.2, Cost=20, State=admin down, Drops=7");
     assert_eq!(row_with(&table, "Gi1/1"), "Port=Gi1/1, Peer=2001:db8:31b9:144::49d, State=up, Drops=44");
 }
+
+#[test]
+fn a_border_with_a_title_names_no_column() {
+    let boxed = "+------  Port Info ------+\n\
+                 | Port  | Peer   | Vlan  |\n\
+                 +-------+--------+-------+\n\
+                 | Et1   | oak    | 10    |\n\
+                 | Et7   | elm    | 20    |\n\
+                 | Et9   | ash    | 30    |\n";
+    assert_eq!(row_with(boxed, "Et7"), "Port=Et7, Peer=elm, Vlan=20");
+}
+
+#[test]
+fn a_value_with_a_remark_is_no_header() {
+    let text = compacted(
+        "Current transport               tcp  (TLS)\n\
+         Open sessions                   12\n\
+         Closed sessions                 340\n\
+         Refused sessions                7\n\
+         Idle sessions                   3\n",
+    );
+    assert!(text.contains("tcp (TLS)\n") && text.contains("Closed sessions 340\n"), "{text}");
+}

@@ -34,10 +34,18 @@ pub fn height(lines: &[SourceLine]) -> Option<usize> {
     }
     let has_columns = top.has_gap() || has_broken_rule(top) || top.text.contains(&b'|');
     let is_candidate = has_columns || is_unspaced_header(top, next) || stands_over_a_name(top, next);
-    (is_candidate && could_name_columns(top)).then(|| wrapped_height(lines)).filter(|&height| {
-        // A word or two above a header are only ever a part of it.
-        has_columns || height > 1 || is_unspaced_header(top, next)
-    })
+    (is_candidate && could_name_columns(top) && !is_remarked_value(top)).then(|| wrapped_height(lines)).filter(
+        |&height| {
+            // A word or two above a header are only ever a part of it.
+            has_columns || height > 1 || is_unspaced_header(top, next)
+        },
+    )
+}
+
+/// `Protocol     sip  (UDP)` is a label, its value and a remark. No column is named by a remark alone.
+fn is_remarked_value(line: &SourceLine) -> bool {
+    let is_remark = |cell: &[u8]| cell.starts_with(b"(") && cell.ends_with(b")");
+    line.rule_below.is_empty() && matches!(line.cells()[..], [_, _, last] if is_remark(last.of(line.text)))
 }
 
 fn wrapped_height(lines: &[SourceLine]) -> usize {
@@ -130,6 +138,10 @@ pub fn label_length(text: &[u8]) -> usize {
 /// Whether the words read as names, with no values or labelled values among them.
 pub fn could_name_columns(line: &SourceLine) -> bool {
     if has_value(line.text) {
+        return false;
+    }
+    // `+----- Port Info -----+` is a box's border with a title in it.
+    if line.content().starts_with(b"+--") {
         return false;
     }
     let is_underlined = has_broken_rule(line);
