@@ -92,7 +92,7 @@ impl<'c> Side<'c> {
     }
 
     pub fn is_scalar(&self, at: usize) -> bool {
-        matches!(self.member(at), Some(Type::String | Type::Literal | Type::Null))
+        self.member(at).is_some_and(Type::is_scalar)
     }
 
     /// The text of a line that has no cells, without its indentation. It is empty for any other line.

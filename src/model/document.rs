@@ -59,6 +59,12 @@ pub enum Type {
     Output,
 }
 
+impl Type {
+    pub fn is_scalar(self) -> bool {
+        matches!(self, Type::String | Type::Literal | Type::Null)
+    }
+}
+
 /// The part that a node plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

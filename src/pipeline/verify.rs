@@ -16,6 +16,7 @@ use crate::output::unfold;
 use crate::parse::text;
 use crate::parse::tree::{self, Part, Sequel};
 use crate::parse::{Piece, Reader};
+use crate::text::has_digit;
 
 /// The most lines that a header wraps over, and whose words may change order when it is joined.
 const HEADER_LINES: usize = 4;
@@ -74,8 +75,7 @@ fn compare(source: &[u8], expanded: &[u8], dropped: &[Dropped]) -> io::Result<()
     // For each number of source lines, how many expanded words they could account for.
     let mut reach = BTreeMap::from([(0, BTreeSet::from([0]))]);
     let mut seen = HashSet::new();
-    let is_repeat: Vec<bool> =
-        lines.iter().map(|(line, ..)| !line.iter().any(u8::is_ascii_digit) && !seen.insert(line)).collect();
+    let is_repeat: Vec<bool> = lines.iter().map(|(line, ..)| !has_digit(line) && !seen.insert(line)).collect();
     while let Some((index, starts)) = reach.pop_first() {
         let Some((line, wanted, is_legend)) = lines.get(index) else {
             return if starts.contains(&got.len()) {

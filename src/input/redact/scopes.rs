@@ -9,6 +9,7 @@ use super::value::{self, Finds};
 use crate::input::prompt;
 use crate::spec::common::secrets_words::{BLOCK_OPENERS, BLOCK_VERBS, VERBS};
 use crate::spec::secrets::{Glob, Part, Slot, Step};
+use crate::text::has_digit;
 
 /// How many words `...` may stand for.
 const MAX_SKIPPED_WORDS: usize = 24;
@@ -235,9 +236,7 @@ pub fn indentation(line: &[u8]) -> (usize, &[u8]) {
     let numbered = line.trim_ascii_start().trim_start_with(|c| c.is_ascii_digit());
     let rest = match line.iter().take(64).position(|byte| matches!(byte, b' ' | b':')) {
         _ if numbered.starts_with(b"\t") => numbered,
-        Some(colon) if line[colon..].starts_with(b": ") && line[..colon].iter().any(u8::is_ascii_digit) => {
-            &line[colon + 1..]
-        }
+        Some(colon) if line[colon..].starts_with(b": ") && has_digit(&line[..colon]) => &line[colon + 1..],
         _ => line,
     };
     let text = &rest[rest.iter().take_while(|byte| b" \t+-!>".contains(byte)).count()..];

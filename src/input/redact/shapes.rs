@@ -10,6 +10,7 @@ use super::value::{Finds, MAX_JUDGED_BYTES};
 use crate::spec::common::secrets::{FENCES, PRIVATE_KEYS};
 use crate::spec::common::secrets_words::PUBLIC_LABELS;
 use crate::spec::secrets::Slot;
+use crate::text::has_digit;
 
 /// The least that follows `$9$` or a token's opening.
 const MIN_BODY_BYTES: usize = 8;
@@ -191,7 +192,7 @@ fn take_base64(range: Range<usize>, mut is_after_key: bool, finds: &mut Finds) -
     let (mut at, mut has_key) = (0, false);
     for run in text.split(|byte| !byte.is_ascii_alphanumeric() && !b"+/=".contains(byte)) {
         let end = at + run.len();
-        let is_long = run.len() >= MIN_KEY_LINE_BYTES && (run.len() >= 40 || run.iter().any(u8::is_ascii_digit));
+        let is_long = run.len() >= MIN_KEY_LINE_BYTES && (run.len() >= 40 || has_digit(run));
         let is_last = || !text[end..].iter().any(u8::is_ascii_alphanumeric);
         if is_long || is_after_key && run.len() >= 4 && run.len() % 4 == 0 && is_last() {
             finds.take(range.start + at..range.start + end);

@@ -55,7 +55,7 @@ impl<'d> Node<'d> {
 
     #[inline]
     pub fn is_scalar(self) -> bool {
-        matches!(self.kind(), Type::String | Type::Literal | Type::Null)
+        self.kind().is_scalar()
     }
 
     /// Whether only some of it is in this part of a long document.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 
 use crate::text::Span;
+use crate::text::has_digit;
 use crate::text::scan::{self, digits, has_pair, word_spans};
 
 /// Lines that the device wrapped are joined up to this length, past which they would be hard to read.
@@ -45,7 +46,7 @@ impl<'a> SourceLine<'a> {
     }
 
     pub fn has_digit(&self) -> bool {
-        scan::any(self.text, digits)
+        has_digit(self.text)
     }
 
     /// The runs of words that gaps of two or more spaces set apart.

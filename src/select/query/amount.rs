@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 use crate::spec::common::queries as words;
 use crate::text::class::Class;
 use crate::text::duration::Duration;
+use crate::text::has_digit;
 
 /// No port has this many megabits a second, so such a bare speed is in bits, as some JSON gives it.
 const MIN_SPEED_IN_BITS: f64 = 1e7;
@@ -99,7 +100,7 @@ impl Number {
         let word = &rest[..rest.find_byteset(" (").unwrap_or(rest.len())];
         // `10/20`, `1-5` and `1d02h` are no numbers, and neither is the AS path `65001 65002`.
         let opens_unit = word.first().is_none_or(|&first| first.is_ascii_alphabetic() || first == b'%' || first > 127);
-        if !opens_unit || word.iter().any(u8::is_ascii_digit) {
+        if !opens_unit || has_digit(word) {
             return None;
         }
         Some(Number { value: value.ok()?, unit: (!word.is_empty()).then(|| Unit::parse(word)) })

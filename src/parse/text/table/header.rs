@@ -34,12 +34,12 @@ pub fn height(lines: &[SourceLine]) -> Option<usize> {
     }
     let has_columns = top.has_gap() || has_broken_rule(top) || top.text.contains(&b'|');
     let is_candidate = has_columns || is_unspaced_header(top, next) || stands_over_a_name(top, next);
-    (is_candidate && could_name_columns(top) && !is_remarked_value(top)).then(|| wrapped_height(lines)).filter(
-        |&height| {
-            // A word or two above a header are only ever a part of it.
-            has_columns || height > 1 || is_unspaced_header(top, next)
-        },
-    )
+    if !is_candidate || !could_name_columns(top) || is_remarked_value(top) {
+        return None;
+    }
+    let height = wrapped_height(lines);
+    // A word or two above a header are only ever a part of it.
+    (has_columns || height > 1 || is_unspaced_header(top, next)).then_some(height)
 }
 
 /// `Protocol     sip  (UDP)` is a label, its value and a remark. No column is named by a remark alone.
